@@ -1,0 +1,45 @@
+// Syncd learns hashtags from public posts, and keeps the models in browsers fresh.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the Makefile.
+var version = "dev"
+
+const exitInterrupted = 130
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "syncd",
+		Short:         "Learn hashtags from public posts, and serve the model to browsers",
+		Example:       "  syncd serve posts.jsonl",
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand()
+	return root
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second Ctrl-C ends the process at once.
+	context.AfterFunc(ctx, stop)
+	err := rootCommand().ExecuteContext(ctx)
+	if errors.Is(err, context.Canceled) {
+		os.Exit(exitInterrupted)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "syncd:", err)
+		os.Exit(1)
+	}
+}
