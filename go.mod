@@ -48,3 +48,5 @@ tool (
 	github.com/evanw/esbuild/cmd/esbuild
 	github.com/tinylib/msgp
 )
+
+ignore ./web/node_modules

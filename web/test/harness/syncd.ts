@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { type AddressInfo, createServer, type Server } from "node:net";
+import { join } from "node:path";
+import { inRepo, temporaryFolder } from "./paths.ts";
+import { eventually } from "./wait.ts";
+
+export interface Post {
+  text: string;
+  id?: string;
+  author?: string;
+  time?: string;
+  label?: string;
+}
+
+/** A real `syncd serve` on a free loopback port. It keeps its port and data folder across restarts. */
+export class Syncd {
+  readonly adminToken = "token-of-the-browser-tests";
+  readonly data = temporaryFolder();
+  #process?: ChildProcess;
+
+  private constructor(
+    readonly port: number,
+    private readonly args: string[],
+  ) {}
+
+  /** Starts a server that has learned `posts`; with none it serves the starter model. */
+  static async start(posts: Post[] = [], args: string[] = []): Promise<Syncd> {
+    const syncd = new Syncd(await freePort(), posts.length ? [corpusFile(posts), ...args] : args);
+    await syncd.start();
+    return syncd;
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  async start(): Promise<void> {
+    const args = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.data, ...this.args];
+    const child = spawn(inRepo("bin/syncd"), args, {
+      env: { ...process.env, HASHLIGHT_ADMIN_TOKEN: this.adminToken },
+      stdio: ["ignore", "ignore", "pipe"],
+    });
+    this.#process = child;
+    const kill = () => child.kill("SIGKILL");
+    process.once("exit", kill);
+    child.once("exit", () => process.off("exit", kill));
+
+    let log = "";
+    child.stderr.on("data", (chunk) => (log += chunk));
+    await eventually(async () => {
+      if (child.exitCode === null) assert.ok((await fetch(`${this.url}/healthz`)).ok, log);
+    }, 120_000);
+    assert.equal(child.exitCode, null, `syncd stopped at start:\n${log}`);
+  }
+
+  async stop(): Promise<void> {
+    if (this.#process?.kill()) await once(this.#process, "exit");
+  }
+
+  /** Sends posts to `POST /v1/posts`. */
+  async learn(posts: Post[]): Promise<void> {
+    const response = await fetch(`${this.url}/v1/posts`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${this.adminToken}` },
+      body: jsonLines(posts),
+    });
+    assert.ok(response.ok, await response.text());
+  }
+}
+
+export function corpusFile(posts: Post[]): string {
+  const path = join(temporaryFolder(), "posts.jsonl");
+  writeFileSync(path, jsonLines(posts));
+  return path;
+}
+
+/** Listens on a free loopback port, and gives its number. */
+export async function listen(server: Server): Promise<number> {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return (server.address() as AddressInfo).port;
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer();
+  const port = await listen(server);
+  await once(server.close(), "close");
+  return port;
+}
+
+function jsonLines(posts: Post[]): string {
+  return posts.map((post) => `${JSON.stringify(post)}\n`).join("");
+}
