@@ -19,6 +19,12 @@ func Hashtags(s string) []string {
 	return names(s, Hashtag)
 }
 
+// IsHashtag reports whether a name, with a sign before it, is one whole hashtag.
+func IsHashtag(name string) bool {
+	end, found := hashtagEnd(name, 0, 0)
+	return found && end == len(name)
+}
+
 func names(s string, kind Kind) []string {
 	var found []string
 	for token := range Tokens(s) {
