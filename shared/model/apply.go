@@ -1,0 +1,141 @@
+package model
+
+import "errors"
+
+// ErrGap means that a delta does not start from the model's position, and a snapshot is needed.
+var ErrGap = errors.New("the delta does not follow this model")
+
+// A Change tells an index over the model what a delta did. Rows that were added are those from the
+// State's earlier NextRow on.
+type Change struct {
+	// Delta is nil if the model already had all of it.
+	Delta *Delta
+	// Removed lists the rows that left, early or by age.
+	Removed []uint64
+	// FreedWords and FreedTags left with their last row.
+	FreedWords, FreedTags []Entry
+}
+
+// Apply decodes a frame and commits it.
+func (s *State) Apply(frame []byte) (Change, error) {
+	d, err := Decode(frame)
+	if err != nil {
+		return Change{}, err
+	}
+	return s.Commit(d)
+}
+
+// Commit applies a delta wholly, or returns an error and changes nothing. A snapshot replaces the model.
+// A delta may overlap what the model has already. The State keeps the delta's rows.
+func (s *State) Commit(d *Delta) (Change, error) {
+	base := s
+	switch {
+	case d.IsSnapshot():
+		base = &State{firstRow: d.FirstRow}
+	case d.To.Epoch != s.position.Epoch || d.From > s.position.Seq:
+		return Change{}, ErrGap
+	case d.To.Seq <= s.position.Seq:
+		return Change{}, nil
+	}
+	if err := base.check(d); err != nil {
+		return Change{}, err
+	}
+	*s = *base
+	return s.commit(d), nil
+}
+
+func (s *State) check(d *Delta) error {
+	end := d.RowsFrom + uint64(len(d.Rows))
+	if d.FirstRow < s.firstRow || d.RowsFrom > max(s.NextRow(), d.FirstRow) || end < s.NextRow() {
+		return malformed("its rows do not follow the ones before")
+	}
+	isWord, isTag := s.tables[Words].definedAfter(d.Entries[Words]), s.tables[Tags].definedAfter(d.Entries[Tags])
+	for _, row := range d.Rows {
+		for _, word := range row.Words {
+			if !isWord(word) {
+				return malformed("a row has an unknown word")
+			}
+		}
+		for _, use := range row.Tags {
+			if !isTag(use >> 1) {
+				return malformed("a row has an unknown tag")
+			}
+		}
+	}
+	for _, entry := range d.Entries[WordTopics] {
+		if !isWord(entry.ID) {
+			return malformed("it has topics for an unknown word")
+		}
+	}
+	return nil
+}
+
+func (s *State) commit(d *Delta) Change {
+	change := Change{Delta: d}
+	s.position, s.updated = d.To, d.Updated
+	var left []Row
+	remove := func(number uint64) {
+		if row := &s.rows.Items()[number-s.firstRow]; len(row.Tags) > 0 {
+			left, change.Removed = append(left, row.Row), append(change.Removed, number)
+			s.count(row.Row, -1)
+			row.Row, row.removed = Row{Hour: row.Hour}, d.To.Seq
+			s.count(row.Row, +1)
+		}
+	}
+	for ; s.rows.Len() > 0 && s.firstRow < d.FirstRow; s.firstRow++ {
+		remove(s.firstRow)
+		s.count(Row{}, -1)
+		s.rows.Remove(0)
+	}
+	s.firstRow = d.FirstRow
+	for _, number := range d.Removed {
+		remove(number)
+	}
+	for table, entries := range d.Entries {
+		for _, entry := range entries {
+			if Table(table) == Words {
+				s.tables[WordTopics].free(entry.ID) // they were those of the id's last word
+			}
+			s.tables[table].set(entry.ID, entry.Value, d.To.Seq)
+		}
+	}
+	s.rows.Grow(len(d.Rows))
+	for i, row := range d.Rows {
+		if number := d.RowsFrom + uint64(i); number == s.NextRow() {
+			s.rows.Push(stampedRow{Row: row, added: d.To.Seq})
+			s.count(row, +1)
+		} else if len(row.Tags) == 0 {
+			remove(number)
+		}
+	}
+	s.freeUnused(left, &change)
+	return change
+}
+
+func (s *State) count(row Row, step int) {
+	s.rowBytes += step * row.Size()
+	for _, word := range row.Words {
+		s.tables[Words].cells[word].uses += uint32(step)
+	}
+	for _, use := range row.Tags {
+		s.tables[Tags].cells[use>>1].uses += uint32(step)
+	}
+}
+
+func (s *State) freeUnused(left []Row, change *Change) {
+	for _, row := range left {
+		for _, id := range row.Words {
+			if cell := s.tables[Words].cells[id]; cell.uses == 0 && cell.value != "" {
+				change.FreedWords = append(change.FreedWords, Entry{id, cell.value})
+				s.tables[Words].free(id)
+				s.tables[WordTopics].free(id)
+			}
+		}
+		for _, use := range row.Tags {
+			if cell := s.tables[Tags].cells[use>>1]; cell.uses == 0 && cell.value != "" {
+				change.FreedTags = append(change.FreedTags, Entry{use >> 1, cell.value})
+				s.tables[Tags].free(use >> 1)
+			}
+		}
+	}
+}
