@@ -1,0 +1,88 @@
+// Package replica is a client's copy of a channel's model: it applies frames, decides how to sync, and
+// suggests. It does no I/O; the browser's glue and syncd's own client both just move its bytes.
+package replica
+
+import (
+	"strings"
+
+	"hashlight/shared/history"
+	"hashlight/shared/model"
+	"hashlight/shared/suggest"
+	"hashlight/shared/text"
+	"hashlight/shared/window"
+)
+
+// A Replica is for one goroutine.
+type Replica struct {
+	// History is the writer's own, and stays when the model is replaced.
+	History history.History
+
+	state   model.State
+	index   index
+	engine  suggest.Engine
+	blocked map[string]bool
+	sync    syncState
+}
+
+// New returns a replica with no model, which suggests from the History alone.
+func New() *Replica {
+	r := &Replica{index: index{window: window.New(0)}}
+	r.engine.Window, r.engine.Moderate = r.index.window, r.moderate
+	return r
+}
+
+// State is the model, for reading.
+func (r *Replica) State() *model.State { return &r.state }
+
+// Window is the model's rows, for reading.
+func (r *Replica) Window() *window.Window { return r.index.window }
+
+// Receive applies a snapshot or a delta. After an error the replica is as it was, and suggests as before.
+func (r *Replica) Receive(frame []byte) error {
+	err := r.apply(frame)
+	r.sync.received(err)
+	return err
+}
+
+func (r *Replica) apply(frame []byte) error {
+	delta, err := model.Decode(frame)
+	if err != nil {
+		return err
+	}
+	nextRow := r.state.NextRow()
+	change, err := r.state.Commit(delta)
+	if err != nil || change.Delta == nil {
+		return err
+	}
+	r.index.follow(&r.state, change, nextRow)
+	r.engine.Window = r.index.window
+	if delta.IsSnapshot() || len(delta.Entries[model.Parts]) > 0 {
+		r.readParts()
+	}
+	return nil
+}
+
+func (r *Replica) readParts() {
+	r.blocked = make(map[string]bool)
+	for identity := range strings.SplitSeq(r.state.Value(model.Parts, model.BlockedPart), "\n") {
+		r.blocked[identity] = true
+	}
+}
+
+func (r *Replica) moderate(tag string) string {
+	if r.blocked[text.Identity(tag)] {
+		return ""
+	}
+	return tag
+}
+
+// Suggest answers a request, for the writer of the History.
+func (r *Replica) Suggest(request suggest.Request) (suggest.Result, error) {
+	request.Writer = r.History.Writer(r.index.window)
+	return r.engine.Suggest(request)
+}
+
+// Describe tells about a tag.
+func (r *Replica) Describe(tag string) suggest.Description {
+	return r.engine.Describe(tag, r.History.Writer(r.index.window))
+}

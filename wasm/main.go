@@ -1,0 +1,131 @@
+//go:build wasip1
+
+// Wasm is the browser's module: the exports over one replica, and nothing else.
+//
+// A caller copies its bytes to input(size), calls an export, and reads as many bytes as that returns from
+// output(). A negative length means that they are an error message.
+package main
+
+import (
+	"strings"
+	"unsafe"
+
+	"hashlight/shared/model"
+	"hashlight/shared/replica"
+	"hashlight/shared/suggest"
+)
+
+var (
+	device  = replica.New()
+	in, out []byte
+)
+
+func main() {}
+
+//go:wasmexport input
+func input(size int32) unsafe.Pointer {
+	in = make([]byte, size)
+	return unsafe.Pointer(unsafe.SliceData(in))
+}
+
+//go:wasmexport output
+func output() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(out)) }
+
+func reply(result []byte, err error) int32 {
+	if in, out = nil, result; err != nil {
+		out = []byte(err.Error())
+		return -int32(len(out))
+	}
+	return int32(len(out))
+}
+
+//go:wasmexport receive
+func receive() int32 {
+	if err := device.Receive(in); err != nil {
+		return reply(nil, err)
+	}
+	return status()
+}
+
+//go:wasmexport status
+func status() int32 {
+	state := device.State()
+	_, tags := device.Window().Vocabulary()
+	return reply(encode(
+		`{"loaded":%t,"epoch":"%d","seq":%d,"posts":%d,"tags":%d,"updated":%d,"starter":%t}`,
+		state.Position().Seq > 0, state.Position().Epoch, state.Position().Seq, device.Window().Len(), tags,
+		state.Updated(), state.Value(model.Parts, model.StarterPart) != "",
+	), nil)
+}
+
+//go:wasmexport plan
+func plan() int32 {
+	step := device.Plan()
+	return reply(encode(`{"fetch":%t,"query":%s,"waitMs":%d}`, step.Fetch, quote(step.Query), step.Wait.Milliseconds()), nil)
+}
+
+//go:wasmexport snapshot
+func snapshot() int32 { return reply(device.State().Snapshot(), nil) }
+
+// suggestTags takes the caret as a byte offset, or -1 for a finished text.
+//
+//go:wasmexport suggest
+func suggestTags(n, method, caret, wideTags int32) int32 {
+	result, err := device.Suggest(suggest.Request{
+		Text: string(in), N: int(n), Method: suggest.Method(method),
+		Typing: caret >= 0, Caret: int(caret), WideTags: wideTags != 0,
+	})
+	suggestions := array(result.Suggestions, func(s suggest.Suggestion) []byte {
+		return encode(`{"tag":%s,"score":%g,"because":%s,"new":%t,"trending":%t,"likely":%t}`,
+			quote(s.Tag), s.Score, array(s.Because, quote), s.New, s.Trending, s.Likely)
+	})
+	if result.Completing {
+		return reply(encode(`{"suggestions":%s,"completing":%s}`, suggestions, quote(result.Prefix)), err)
+	}
+	return reply(encode(`{"suggestions":%s}`, suggestions), err)
+}
+
+//go:wasmexport describe
+func describe() int32 {
+	description := device.Describe(string(in))
+	trend := array(description.Trend[:], func(uses int) []byte { return encode("%d", uses) })
+	return reply(encode(`{"trend":%s,"related":%s}`, trend, array(description.Related, quote)), nil)
+}
+
+//go:wasmexport remember
+func remember() int32 {
+	device.History.Remember(string(in))
+	return reply(nil, nil)
+}
+
+//go:wasmexport accept
+func accept() int32 {
+	device.History.Accept(string(in))
+	return reply(nil, nil)
+}
+
+//go:wasmexport dismiss
+func dismiss() int32 {
+	device.History.Dismiss(string(in))
+	return reply(nil, nil)
+}
+
+//go:wasmexport mute
+func mute() int32 {
+	device.History.Mute(strings.Fields(string(in)))
+	return reply(nil, nil)
+}
+
+//go:wasmexport exportHistory
+func exportHistory() int32 { return reply(device.History.Export(), nil) }
+
+// importHistory wipes the history if it is given no bytes.
+//
+//go:wasmexport importHistory
+func importHistory() int32 {
+	if len(in) == 0 {
+		device.History.Reset(nil)
+		return reply(nil, nil)
+	}
+	return reply(nil, device.History.Import(in))
+}
