@@ -1,0 +1,87 @@
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+)
+
+var errEncoding = errors.New("not UTF-8: save the file as UTF-8, or name its encoding, as in --encoding windows-1252")
+
+// frameLines makes a record of each line that is not blank.
+func frameLines(in *bufio.Reader) framer {
+	return func(emit func(record) error) error {
+		for number := 1; ; number++ {
+			line, err := readLine(in)
+			next := record{line: number, bytes: bytes.TrimSpace(line)}
+			switch {
+			case errors.Is(err, errLongRecord):
+				next.err, err = err, nil
+			case err != nil && !errors.Is(err, io.EOF):
+				return err
+			}
+			if len(next.bytes) > 0 || next.err != nil {
+				if err := emit(next); err != nil {
+					return err
+				}
+			}
+			if err != nil {
+				return nil //nolint:nilerr // the end of the input
+			}
+		}
+	}
+}
+
+// readLine returns a copy of the next line. It reads past one that is too long, without keeping it.
+func readLine(in *bufio.Reader) (line []byte, err error) {
+	length := 0
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+		var piece []byte
+		piece, err = in.ReadSlice('\n')
+		if length += len(piece); length <= MaxRecordBytes {
+			line = append(line, piece...)
+		}
+	}
+	if length > MaxRecordBytes && (err == nil || errors.Is(err, io.EOF)) {
+		return nil, errLongRecord
+	}
+	return line, err
+}
+
+// decodeLine reads a line of a plain text file.
+func decodeLine(line record, outcomes []outcome) []outcome {
+	if !utf8.Valid(line.bytes) {
+		return append(outcomes, outcome{err: fileError{errEncoding}})
+	}
+	return append(outcomes, created(plainPost(Post{Text: strings.TrimSpace(string(line.bytes))})))
+}
+
+// A tape lets a streaming parser read while it keeps the bytes since the last record,
+// to bound their size and count their lines.
+type tape struct {
+	in     io.Reader
+	kept   []byte
+	offset int64 // of kept[0] in the input
+	line   int   // of kept[0], from 1
+}
+
+func (t *tape) Read(p []byte) (int, error) {
+	if len(t.kept) > MaxRecordBytes {
+		return 0, errLongRecord
+	}
+	n, err := t.in.Read(p[:min(len(p), bufferBytes)])
+	t.kept = append(t.kept, p[:n]...)
+	return n, err
+}
+
+// cut drops and returns the bytes before an offset of the input. They are never written again.
+func (t *tape) cut(offset int64) []byte {
+	n := min(max(int(offset-t.offset), 0), len(t.kept))
+	before := t.kept[:n:n]
+	t.kept, t.offset = t.kept[n:], t.offset+int64(n)
+	t.line += bytes.Count(before, []byte("\n"))
+	return before
+}
