@@ -5,6 +5,8 @@ export interface Rules {
   length(text: string): number;
   /** Matches a whole tag, without its sign, that the network would link. */
   tag: RegExp;
+  /** The network links tags with emoji or punctuation in them. */
+  wideTags?: boolean;
   /** How many tags of one post the network links, if not all. */
   maxTags?: number;
 }
@@ -44,6 +46,7 @@ export const networks = {
     name: "Bluesky",
     limit: 300,
     length: graphemes,
+    wideTags: true,
     tag: /^[^\s\u00AD\u2060\u200A-\u200D]{1,64}(?<!\p{P})$/u,
   },
   mastodon: {
