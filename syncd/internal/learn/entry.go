@@ -6,6 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"hashlight/shared/offensive"
 	"hashlight/shared/text"
 	"hashlight/syncd/internal/source"
 )
@@ -55,5 +56,5 @@ func Prepare(post source.Post) Entry {
 }
 
 func isUnwanted(tag string) bool {
-	return tag == "" || len(tag) > maxTagBytes || !utf8.ValidString(tag)
+	return tag == "" || len(tag) > maxTagBytes || !utf8.ValidString(tag) || offensive.Tag(tag)
 }
