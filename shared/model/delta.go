@@ -44,7 +44,7 @@ const (
 	StarterPart uint32 = iota // not empty in the starter model
 	RankerPart                // the ranker's weights
 	TopicsPart                // what inference needs beside WordTopics
-	BlockedPart               // identities of blocked tags, one a line
+	BlockedPart               // blocked and merged tags, as a suggest.Moderation
 )
 
 // A Delta takes a model from any sequence number from From on to the position To.

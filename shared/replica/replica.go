@@ -3,12 +3,9 @@
 package replica
 
 import (
-	"strings"
-
 	"hashlight/shared/history"
 	"hashlight/shared/model"
 	"hashlight/shared/suggest"
-	"hashlight/shared/text"
 	"hashlight/shared/window"
 )
 
@@ -17,11 +14,11 @@ type Replica struct {
 	// History is the writer's own, and stays when the model is replaced.
 	History history.History
 
-	state   model.State
-	index   index
-	engine  suggest.Engine
-	blocked map[string]bool
-	sync    syncState
+	state      model.State
+	index      index
+	engine     suggest.Engine
+	moderation suggest.Moderation
+	sync       syncState
 }
 
 // New returns a replica with no model, which suggests from the History alone.
@@ -63,18 +60,10 @@ func (r *Replica) apply(frame []byte) error {
 }
 
 func (r *Replica) readParts() {
-	r.blocked = make(map[string]bool)
-	for identity := range strings.SplitSeq(r.state.Value(model.Parts, model.BlockedPart), "\n") {
-		r.blocked[identity] = true
-	}
+	r.moderation = suggest.ParseModeration(r.state.Value(model.Parts, model.BlockedPart))
 }
 
-func (r *Replica) moderate(tag string) string {
-	if r.blocked[text.Identity(tag)] {
-		return ""
-	}
-	return tag
-}
+func (r *Replica) moderate(tag string) string { return r.moderation.Offer(tag) }
 
 // Suggest answers a request, for the writer of the History.
 func (r *Replica) Suggest(request suggest.Request) (suggest.Result, error) {

@@ -11,6 +11,10 @@ import (
 	"hashlight/syncd/internal/source"
 )
 
+// The server's log stores entries, so a change to Entry is a change of the store's format.
+//go:generate go tool msgp -file $GOFILE -io=false -tests=false
+//msgp:tuple Entry
+
 // maxTagBytes is past what any network allows: 64 graphemes and 640 bytes on Bluesky.
 const maxTagBytes = 640
 

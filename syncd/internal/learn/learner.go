@@ -42,6 +42,7 @@ type Learner struct {
 	engine  suggest.Engine
 	// withdrawals counts the rows that left before their time.
 	withdrawals uint64
+	moderation  suggest.Moderation
 }
 
 // New returns an empty model.

@@ -5,6 +5,7 @@ package learn
 import (
 	"slices"
 
+	"hashlight/shared/suggest"
 	"hashlight/shared/text"
 	"hashlight/shared/window"
 )
@@ -58,7 +59,14 @@ func (l *Learner) moderate(spelling string) string {
 	if known && !l.hasQuorum(l.window.Tag(id).Rows(), quorum) {
 		return ""
 	}
-	return spelling
+	return l.moderation.Offer(spelling)
+}
+
+// SetModeration applies the operator's blocks and merges to suggestions. The posts stay as they were learned.
+func (l *Learner) SetModeration(moderation suggest.Moderation) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.moderation = moderation
 }
 
 // isAdoption reports whether an author is none of a tag's latest users. Summed over a tag's rows, this

@@ -43,10 +43,26 @@ type Publisher struct {
 	parts       map[uint32]string // to go out with the next delta
 	size        sizeLimit
 	allowance   allowance
+
+	// A pinned model's rows before baseEnd are those of a pushed one, whose tables and weights stay as they are.
+	pinned  bool
+	baseEnd uint64
+	// oldest is the number of the oldest learned row that may still be there.
+	oldest uint64
 }
 
 // New returns a publisher whose model is empty until the first Flush.
 func New(learner *learn.Learner, config Config) *Publisher {
+	p, first := newPublisher(learner, config), new(model.Delta)
+	if config.Starter {
+		first.Entries[model.Parts] = []model.Entry{{ID: model.StarterPart, Value: "model-written"}}
+	}
+	p.begin(first)
+	p.commit(first)
+	return p
+}
+
+func newPublisher(learner *learn.Learner, config Config) *Publisher {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
@@ -55,13 +71,13 @@ func New(learner *learn.Learner, config Config) *Publisher {
 		size: newSizeLimit(cmp.Or(config.MaxBytes, DefaultMaxBytes)), allowance: newAllowance(config.Now()),
 	}
 	learner.Read(func(view learn.View) { p.cursor = view.First() })
-	epoch := cmp.Or(config.Epoch, rand.Uint64()>>1|1)
-	empty := &model.Delta{To: model.Position{Epoch: epoch, Seq: 1}, Updated: config.Now().Unix()}
-	if config.Starter {
-		empty.Entries[model.Parts] = []model.Entry{{ID: model.StarterPart, Value: "model-written"}}
-	}
-	p.commit(empty)
 	return p
+}
+
+// begin makes a snapshot the start of a new epoch.
+func (p *Publisher) begin(snapshot *model.Delta) {
+	snapshot.To = model.Position{Epoch: cmp.Or(p.config.Epoch, rand.Uint64()>>1|1), Seq: 1}
+	snapshot.Updated = p.config.Now().Unix()
 }
 
 // State is the client model. Only Flush changes it.
@@ -114,20 +130,21 @@ func (p *Publisher) commit(delta *model.Delta) {
 
 // withdraw removes the rows that the learner no longer has.
 func (p *Publisher) withdraw(view learn.View, delta *model.Delta) {
-	sources := p.sources.Items()
-	for ; len(sources) > 0 && !view.Has(sources[0]); sources = sources[1:] {
-		delta.FirstRow++
+	for p.oldest < delta.RowsFrom && !view.Has(p.source(p.oldest)) {
+		p.evictOldest(delta)
 	}
 	if p.withdrawals == view.Withdrawals() {
 		return
 	}
 	p.withdrawals = view.Withdrawals()
-	for i, source := range sources {
-		if number := delta.FirstRow + uint64(i); !view.Has(source) && len(p.state.Row(number).Tags) > 0 {
+	for number := p.oldest; number < delta.RowsFrom; number++ {
+		if !view.Has(p.source(number)) && len(p.state.Row(number).Tags) > 0 {
 			delta.Removed = append(delta.Removed, number)
 		}
 	}
 }
+
+func (p *Publisher) source(number uint64) uint32 { return p.sources.Items()[number-p.state.FirstRow()] }
 
 func (p *Publisher) addParts(delta *model.Delta) {
 	parts := &delta.Entries[model.Parts]

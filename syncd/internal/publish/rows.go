@@ -22,7 +22,7 @@ func (p *Publisher) addRows(view learn.View, delta *model.Delta) {
 		p.cursor = view.First()
 	}
 	b := batch{view: view, words: newTerms(&p.words), tags: newTerms(&p.tags)}
-	room, openRoom, passedOver := p.size.rawBytes(), p.allowance.available(), false
+	room, openRoom, passedOver := p.roomForRows(), p.allowance.available(), false
 	for number := view.Next(); number != p.cursor && room > 0 && b.words.hasRoom() && b.tags.hasRoom(); {
 		if number--; !view.Has(number) {
 			continue

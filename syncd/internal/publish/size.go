@@ -66,9 +66,7 @@ func (p *Publisher) trimToRawLimit() (trimmed bool) {
 		delta := p.nextDelta()
 		// Words and tags leave with their rows, so a large excess is cut in halves.
 		excess := p.state.Size() - p.size.rawBytes()
-		for excess = max(excess/2, min(excess, p.size.gzipBytes/200)); excess > 0 && delta.FirstRow < delta.RowsFrom; delta.FirstRow++ {
-			excess -= p.state.Row(delta.FirstRow).Size()
-		}
+		p.evict(delta, max(excess/2, min(excess, p.size.gzipBytes/200)))
 		p.commit(delta)
 		trimmed = true
 	}
