@@ -56,8 +56,7 @@ func TestARestartedPublisherGoesOnInItsEpoch(t *testing.T) {
 			if slices.Contains(values(publisher, model.Tags), "post"+deleted) {
 				t.Fatalf("seed %d: post %s is still published", seed, deleted)
 			}
-			// At this size, gzip's ratio jumps by more than the margin from one delta to the next.
-			if size := len(Compress(publisher.State().Snapshot())); size > config.MaxBytes*11/10 {
+			if size := len(Compress(publisher.State().Snapshot())); size > config.MaxBytes {
 				t.Fatalf("seed %d: the model has %d bytes gzipped", seed, size)
 			}
 			if random.IntN(8) > 0 {

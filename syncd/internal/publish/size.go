@@ -38,11 +38,17 @@ func (s *sizeLimit) rawBytes() int { return int(float64(s.gzipBytes) * (1 - size
 
 // isDoubtful reports whether the limit could be passed, if nothing new compressed at all.
 func (s *sizeLimit) isDoubtful(rawBytes int) bool {
+	// Over a few of gzip's blocks the ratio jumps by more than the margin, and measuring it costs little.
+	const steadyBytes = 200_000
+	if s.gzipBytes < steadyBytes {
+		return rawBytes > s.gzipBytes
+	}
 	return float64(rawBytes)*s.ratio+float64(s.unmeasured)*(1-s.ratio) > float64(s.gzipBytes)*(1-sizeMargin/4)
 }
 
 // trim lets the oldest rows go until the model is within its limit, after a delta that added to it.
 func (p *Publisher) trim(added *model.Delta) {
+	p.size.unmeasured += 1 + len(added.Removed)
 	for _, row := range added.Rows {
 		p.size.unmeasured += row.Size()
 	}
