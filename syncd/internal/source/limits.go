@@ -23,6 +23,9 @@ const (
 	maxBacklogBytes   = 64 << 20
 	maxZstdWindow     = 128 << 20 // what the zstd command accepts by default
 
+	// rememberedIDs is the default window. The learner itself catches a repeat in a larger one.
+	rememberedIDs = 1_000_000
+
 	// Real posts pack 3 to 30 times. Small files may exceed the ratio, as they cost little.
 	maxUnpackRatio = 200
 	unpackGrace    = 4 << 20

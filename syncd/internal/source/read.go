@@ -68,7 +68,7 @@ type reading struct {
 	stopped error // what yield returned
 
 	summary  Summary
-	seen     recentIDs
+	seen     Repeats
 	backlog  backlog
 	archive  *archive        // collects the posts while an archive is read
 	xFolders map[string]bool // the X archives that were read for one of their files
@@ -94,7 +94,10 @@ func newReading(ctx context.Context, options Options, yield func(Post) error) (*
 	if options.Stdin == nil {
 		options.Stdin = os.Stdin
 	}
-	return &reading{ctx: ctx, options: options, decoder: decoder, yield: yield, xFolders: map[string]bool{}}, nil
+	return &reading{
+		ctx: ctx, options: options, decoder: decoder, yield: yield,
+		seen: Repeats{Span: rememberedIDs}, xFolders: map[string]bool{},
+	}, nil
 }
 
 func (r *reading) streamInput(name string, in io.Reader) input {
@@ -218,7 +221,7 @@ func (r *reading) reject(place string, err error) error {
 }
 
 func (r *reading) deliver(post Post) error {
-	if post.ID != "" && !r.seen.add(post.ID) {
+	if post.ID != "" && !r.seen.Add(post.ID) {
 		r.summary.skip(Repeat)
 		return nil
 	}

@@ -2,18 +2,18 @@ package source
 
 import "hash/maphash"
 
-// idsPerGeneration matches the learner's default window. The learner itself catches a repeat in a larger one.
-const idsPerGeneration = 1_000_000
-
 var idSeed = maphash.MakeSeed()
 
-// recentIDs remembers at least the last million ids, as 64-bit hashes, so that memory stays flat.
-type recentIDs struct {
+// Repeats remembers recent ids, as 64-bit hashes, in memory that stays flat.
+type Repeats struct {
+	// Span is how many of the last ids it is sure to know. It may know twice as many.
+	Span int
+
 	newer, older map[uint64]struct{}
 }
 
-// add reports whether the id is new.
-func (r *recentIDs) add(id string) bool {
+// Add reports whether the id is new.
+func (r *Repeats) Add(id string) bool {
 	key := maphash.String(idSeed, id)
 	if _, seen := r.older[key]; seen {
 		return false
@@ -24,7 +24,7 @@ func (r *recentIDs) add(id string) bool {
 	before := len(r.newer)
 	r.newer[key] = struct{}{}
 	added := len(r.newer) > before
-	if len(r.newer) == idsPerGeneration {
+	if len(r.newer) == r.Span {
 		clear(r.older)
 		r.newer, r.older = r.older, r.newer
 	}
