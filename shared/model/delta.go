@@ -41,10 +41,11 @@ const (
 
 // The ids of the Parts table.
 const (
-	StarterPart uint32 = iota // not empty in the starter model
-	RankerPart                // the ranker's weights
-	TopicsPart                // what inference needs beside WordTopics
-	BlockedPart               // blocked and merged tags, as a suggest.Moderation
+	StarterPart    uint32 = iota // not empty in the starter model
+	RankerPart                   // the ranker's weights
+	TopicsPart                   // what inference needs beside WordTopics
+	BlockedPart                  // blocked and merged tags, as a suggest.Moderation
+	ClassifierPart               // names a draft's topic
 )
 
 // A Delta takes a model from any sequence number from From on to the position To.

@@ -5,6 +5,7 @@ package replica
 import (
 	"hashlight/shared/history"
 	"hashlight/shared/model"
+	"hashlight/shared/rank"
 	"hashlight/shared/suggest"
 	"hashlight/shared/window"
 )
@@ -19,6 +20,7 @@ type Replica struct {
 	engine     suggest.Engine
 	moderation suggest.Moderation
 	sync       syncState
+	topics     topics
 }
 
 // New returns a replica with no model, which suggests from the History alone.
@@ -46,6 +48,11 @@ func (r *Replica) apply(frame []byte) error {
 	if err != nil {
 		return err
 	}
+	for _, part := range delta.Entries[model.Parts] {
+		if _, err := rank.Decode(part.Value); part.ID == model.RankerPart && err != nil {
+			return err
+		}
+	}
 	nextRow := r.state.NextRow()
 	change, err := r.state.Commit(delta)
 	if err != nil || change.Delta == nil {
@@ -53,6 +60,7 @@ func (r *Replica) apply(frame []byte) error {
 	}
 	r.index.follow(&r.state, change, nextRow)
 	r.engine.Window = r.index.window
+	r.followTopics(change)
 	if delta.IsSnapshot() || len(delta.Entries[model.Parts]) > 0 {
 		r.readParts()
 	}
@@ -61,6 +69,8 @@ func (r *Replica) apply(frame []byte) error {
 
 func (r *Replica) readParts() {
 	r.moderation = suggest.ParseModeration(r.state.Value(model.Parts, model.BlockedPart))
+	// A model with no weights of its own uses the built-in ones.
+	r.engine.Ranker, _ = rank.Decode(r.state.Value(model.Parts, model.RankerPart))
 }
 
 func (r *Replica) moderate(tag string) string { return r.moderation.Offer(tag) }
@@ -68,7 +78,14 @@ func (r *Replica) moderate(tag string) string { return r.moderation.Offer(tag) }
 // Suggest answers a request, for the writer of the History.
 func (r *Replica) Suggest(request suggest.Request) (suggest.Result, error) {
 	request.Writer = r.History.Writer(r.index.window)
+	r.prepareTopics(&request)
 	return r.engine.Suggest(request)
+}
+
+// Practice returns the ranker's example for a request that the given tags are right for.
+func (r *Replica) Practice(request suggest.Request, tags []string) rank.Example {
+	request.Writer = r.History.Writer(r.index.window)
+	return r.engine.Practice(request, tags, rank.Example{})
 }
 
 // Describe tells about a tag.

@@ -6,6 +6,9 @@ import (
 	"hashlight/shared/text"
 )
 
+// likelyFrom is the probability from which a tag is worth showing unasked.
+const likelyFrom = 0.03
+
 // choose turns the best candidates that may be offered into suggestions.
 func (q *query) choose() []Suggestion {
 	suggestions := make([]Suggestion, 0, q.N)
@@ -28,8 +31,9 @@ func (q *query) choose() []Suggestion {
 		}
 		taken = append(taken, slot)
 		suggestions = append(suggestions, Suggestion{
-			Tag: spelling, Score: score, Because: q.because(c), Likely: true,
-			Trending: q.window.Trending(q.window.Tag(c.tag)),
+			Tag: spelling, Score: score, Because: q.because(c), New: c.coined != 0,
+			Likely:   q.Method != Ranked || q.completing || score >= likelyFrom,
+			Trending: c.coined == 0 && q.window.Trending(q.window.Tag(c.tag)),
 		})
 	}
 	return suggestions
@@ -39,17 +43,23 @@ func (q *query) leader() *candidate {
 	var leader *candidate
 	for i := range q.candidates {
 		c := &q.candidates[i]
-		if c.score > 0 && (leader == nil || c.score > leader.score ||
-			c.score == leader.score && q.window.Tag(c.tag).Identity < q.window.Tag(leader.tag).Identity) {
+		if c.score > 0 && (leader == nil || c.score > leader.score || c.score == leader.score && q.identity(c) < q.identity(leader)) {
 			leader = c
 		}
 	}
 	return leader
 }
 
+func (q *query) identity(c *candidate) string {
+	if c.coined != 0 {
+		return text.Identity(q.coin(c.coined))
+	}
+	return q.window.Tag(c.tag).Identity
+}
+
 // offered returns the candidate as it is to be shown, or "" if it must not be.
 func (q *query) offered(c *candidate) string {
-	spelling := q.spelling(c.tag)
+	spelling := q.spelling(c)
 	if q.engine.Moderate != nil {
 		spelling = q.engine.Moderate(spelling)
 	}
@@ -60,33 +70,17 @@ func (q *query) offered(c *candidate) string {
 }
 
 // spelling is the writer's own, else the common one.
-func (q *query) spelling(tag uint32) string {
+func (q *query) spelling(c *candidate) string {
+	if c.coined != 0 {
+		return q.coin(c.coined)
+	}
 	if q.Writer != nil {
 		for _, post := range q.Writer.Posts {
-			if at := slices.Index(post.Tags, tag); at >= 0 {
+			if at := slices.Index(post.Tags, c.tag); at >= 0 {
 				written, _ := q.window.Spelled(post.Uses[at])
 				return written
 			}
 		}
 	}
-	return q.window.Spelling(tag)
-}
-
-// because returns the few words with the highest P(tag | word), leaving out those far behind the first.
-func (q *query) because(c *candidate) []string {
-	const most, leastShare = 3, 0.25
-	var strengths [maxTerms]float64
-	for i, term := range q.terms {
-		strengths[i] = float64(term.Tags.Count(c.tag)) / float64(term.Uses()+1)
-	}
-	words := make([]string, 0, most)
-	for floor := slices.Max(strengths[:]) * leastShare; len(words) < most; {
-		strongest := slices.Max(strengths[:])
-		if strongest <= floor {
-			break
-		}
-		at := slices.Index(strengths[:], strongest)
-		words, strengths[at] = append(words, q.terms[at].Text), 0
-	}
-	return words
+	return q.window.Spelling(c.tag)
 }

@@ -17,26 +17,32 @@ type draft struct {
 	// terms are its distinct known words, rarest first.
 	terms []term
 	// written are the identities of the tags that it has already.
-	written []string
+	written    []string
+	writtenIDs []uint32
 
-	completing bool
-	prefix     string
+	pieces  []piece
+	letters string
+
+	// While completing, prefix is the unfinished tag as written, and typed is its letters.
+	completing    bool
+	prefix, typed string
 }
 
 type term struct {
 	id uint32
 	*window.Word
+	rarity, weight float32
 }
 
 func (q *query) readDraft() {
-	q.draft = draft{terms: q.terms[:0], written: q.written[:0]}
+	q.draft = draft{terms: q.terms[:0], written: q.written[:0], writtenIDs: q.writtenIDs[:0], pieces: q.pieces[:0]}
 	body := q.Text
 	if q.Typing {
 		body = q.withoutUnfinished()
 	}
 	for _, word := range text.Words(body) {
-		if id, known := q.window.FindWord(word); known && q.wordWeights[id] == 0 && q.window.Word(id).Uses() > 0 {
-			q.terms, q.wordWeights[id] = append(q.terms, term{id, q.window.Word(id)}), 1
+		if id, known := q.window.FindWord(word); known && q.wordWeights[id] == 0 && (q.window.Word(id).Uses() > 0 || q.isRanked()) {
+			q.terms, q.wordWeights[id] = append(q.terms, term{id: id, Word: q.window.Word(id)}), 1
 		}
 	}
 	q.clearWordWeights()
@@ -45,9 +51,22 @@ func (q *query) readDraft() {
 	})
 	q.terms = q.terms[:min(len(q.terms), maxTerms)]
 	for _, tag := range text.Hashtags(body) {
-		q.written = append(q.written, text.Identity(tag))
+		identity := text.Identity(tag)
+		if len(q.written) == window.MaxRowTags || slices.Contains(q.written, identity) {
+			continue
+		}
+		q.written = append(q.written, identity)
+		if id, known := q.window.FindTag(identity); known {
+			q.writtenIDs = append(q.writtenIDs, id)
+		}
+	}
+	if q.isRanked() {
+		q.readPieces(body)
 	}
 }
+
+// isRanked reports whether the ranker answers. It alone can complete, and use words that only the writer has.
+func (q *query) isRanked() bool { return q.Method == Ranked || q.completing }
 
 func (q *query) clearWordWeights() {
 	for _, term := range q.terms {
@@ -58,7 +77,7 @@ func (q *query) clearWordWeights() {
 // withoutUnfinished cuts out the hashtag or word that the writer is in the middle of.
 func (q *query) withoutUnfinished() string {
 	if tag, open := text.OpenHashtag(q.Text, q.Caret); open {
-		q.completing, q.prefix = true, tag.Name()
+		q.completing, q.prefix, q.typed = true, tag.Name(), text.Letters(text.Identity(tag.Name()))
 		return q.Text[:tag.Start] + q.Text[tag.End():]
 	}
 	for token := range text.Tokens(q.Text) {

@@ -4,15 +4,19 @@ package suggest
 
 import (
 	"cmp"
-	"errors"
 	"sync"
 
+	"hashlight/shared/rank"
 	"hashlight/shared/window"
 )
 
 // An Engine answers any number of requests at once, as long as nothing changes it or its window meanwhile.
 type Engine struct {
 	Window *window.Window
+	// Ranker is the built-in one if nil.
+	Ranker *rank.Network
+	// Topics is nil for a model that has none.
+	Topics *Topics
 	// Moderate, if set, sees each tag before it is offered. It returns the tag to offer in its place,
 	// or "" to leave it out.
 	Moderate func(tag string) string
@@ -36,15 +40,19 @@ func (e *Engine) Suggest(request Request) (Result, error) {
 
 // score fills the query's candidates. It allocates nothing once the query's arrays have grown.
 func (q *query) score() error {
+	if q.isRanked() {
+		q.scoreRanked()
+		return nil
+	}
 	switch q.Method {
 	case NB:
 		q.scoreNB()
 	case KNN:
 		q.scoreKNN()
-	case Ranked, Hybrid:
+	case Hybrid:
 		q.scoreHybrid()
 	case TH, TV:
-		return errors.New("this model has no topics")
+		return q.scoreTopics()
 	}
 	return nil
 }
@@ -55,6 +63,8 @@ type query struct {
 	engine *Engine
 	window *window.Window
 	draft
+	ranking
+	topicWork
 
 	candidates []candidate
 	// slotOfTag is, by tag id, one more than the tag's index in candidates; else 0.
@@ -66,9 +76,11 @@ type query struct {
 }
 
 type candidate struct {
-	tag   uint32
-	votes uint32
-	score float64 // candidates at 0 are not offered
+	tag uint32
+	// coined, in place of tag, is one more than the index of the phrase that makes a new tag.
+	coined int16
+	votes  uint16
+	score  float64 // candidates at 0 are not offered
 }
 
 func (e *Engine) begin(request Request) *query {
@@ -90,8 +102,10 @@ func (e *Engine) end(q *query) {
 }
 
 func (q *query) dropCandidates() {
-	for i := range q.candidates {
-		q.slotOfTag[q.candidates[i].tag] = 0
+	for _, c := range q.candidates {
+		if c.coined == 0 {
+			q.slotOfTag[c.tag] = 0
+		}
 	}
 	q.candidates = q.candidates[:0]
 }

@@ -119,7 +119,7 @@ func (q *query) voteKNN() {
 func (q *query) scoreHybrid() {
 	q.voteKNN()
 	q.scoreNB()
-	var mostVotes uint32
+	var mostVotes uint16
 	var bestNB float64
 	for _, c := range q.candidates {
 		mostVotes, bestNB = max(mostVotes, c.votes), max(bestNB, c.score)

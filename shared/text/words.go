@@ -29,7 +29,7 @@ func Words(s string) []string {
 		switch token.Kind {
 		case Word:
 			joined = AppendWord(joined, token.Text)
-			keep(from, isContentWord(joined[from:]))
+			keep(from, IsContentWord(joined[from:]))
 		case Unspaced:
 			for gram := range grams(Identity(token.Text)) {
 				from = len(joined)
@@ -79,7 +79,8 @@ func indexApostrophe(word string) int {
 	return -1
 }
 
-func isContentWord(word []byte) bool {
+// IsContentWord reports whether a folded word is neither a stop word, nor a number, nor too short.
+func IsContentWord(word []byte) bool {
 	letters, length := false, 0
 	for rest := word; len(rest) > 0 && (!letters || length < minWordLength); length++ {
 		r, size := utf8.DecodeRune(rest)

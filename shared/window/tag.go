@@ -41,7 +41,7 @@ func (w *Window) FindTag(identity string) (id uint32, found bool) {
 }
 
 // TagsWithLetters returns the tags whose Letters are the given ones.
-func (w *Window) TagsWithLetters(letters []byte) []uint32 { return w.tagsByLetters[string(letters)] }
+func (w *Window) TagsWithLetters(letters string) []uint32 { return w.tagsByLetters[letters] }
 
 // Spelled returns the text of a use, and the tag that it spells.
 func (w *Window) Spelled(use Use) (written string, tag uint32) {

@@ -23,7 +23,9 @@ type checkpoint struct {
 	Words, Spellings []string
 	// Rows has, for each row, the varints: open, author, number of tags, and unless that is 0: id, hour,
 	// number of words, tags, words. Of a withdrawn post it keeps only what the flood rule counts.
-	Rows []byte
+	Rows   []byte
+	Ranker string
+	Topics []byte
 }
 
 // Checkpoint encodes all that a learner needs to go on as this one would. It holds no text or word order.
@@ -33,6 +35,7 @@ func (l *Learner) Checkpoint() []byte {
 	const usualRowBytes = 56
 	w := l.window
 	saved := checkpoint{First: w.First(), Rows: make([]byte, 0, w.Span()*usualRowBytes)}
+	saved.Ranker, saved.Topics = l.engine.Ranker.Encode(), l.saveTopics()
 	put := func(values ...uint64) {
 		for _, value := range values {
 			saved.Rows = binary.AppendUvarint(saved.Rows, value)
@@ -83,6 +86,9 @@ func Restore(config Config, encoded []byte) (*Learner, error) {
 	l.window.Skip(saved.First)
 	l.origins = newOrigins(saved.First)
 	if err := l.restoreRows(&saved); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(l.SetWeights(saved.Ranker), l.restoreTopics(saved.Topics)); err != nil {
 		return nil, err
 	}
 	for l.window.Span() > l.config.Window {

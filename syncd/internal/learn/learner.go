@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"sync"
 
+	"hashlight/shared/rank"
 	"hashlight/shared/suggest"
 	"hashlight/shared/window"
 )
@@ -16,6 +17,9 @@ const DefaultWindow = 1_000_000
 // Config's zero value gives the defaults.
 type Config struct {
 	Window int
+	// FixedRanker keeps the ranker as it is, where no one will ask it or it is to be measured alone.
+	FixedRanker bool
+	Topics      TopicConfig
 }
 
 // An Outcome says what became of an entry.
@@ -36,10 +40,12 @@ const (
 type Learner struct {
 	config Config
 
-	mutex   sync.RWMutex
-	window  *window.Window
-	origins origins
-	engine  suggest.Engine
+	mutex    sync.RWMutex
+	window   *window.Window
+	origins  origins
+	engine   suggest.Engine
+	practice practice
+	topics   topicState
 	// withdrawals counts the rows that left before their time.
 	withdrawals uint64
 	moderation  suggest.Moderation
@@ -50,20 +56,32 @@ func New(config Config) *Learner {
 	config.Window = cmp.Or(config.Window, DefaultWindow)
 	l := &Learner{config: config, window: window.New(0), origins: newOrigins(0)}
 	l.engine.Window, l.engine.Moderate = l.window, l.moderate
+	l.useRanker(rank.BuiltIn())
+	l.startTopics()
 	return l
 }
 
 // Learn adds a post as the newest, and lets the oldest go if the window is full.
 func (l *Learner) Learn(entry Entry) Outcome {
+	outcome := l.add(&entry)
+	if outcome == Learned {
+		l.tendTopics()
+	}
+	return outcome
+}
+
+func (l *Learner) add(entry *Entry) Outcome {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if outcome := l.admit(&entry); outcome != Learned {
+	if outcome := l.admit(entry); outcome != Learned {
 		return outcome
 	}
-	l.window.AddText(entry.Words, entry.Tags, entry.Hour, func(tag *window.Tag) bool {
+	l.practise(entry)
+	number := l.window.AddText(entry.Words, entry.Tags, entry.Hour, func(tag *window.Tag) bool {
 		return l.isAdoption(tag, entry.Author)
 	})
-	l.origins.push(&entry)
+	l.origins.push(entry)
+	l.addTopics(number)
 	for l.window.Span() > l.config.Window {
 		l.remove(l.window.First())
 	}
@@ -113,6 +131,7 @@ func (l *Learner) ForgetAuthor(author uint64) int {
 }
 
 func (l *Learner) remove(number uint32) {
+	l.removeTopics(number)
 	l.window.Remove(number)
 	l.origins.remove(number, l.window.First())
 }

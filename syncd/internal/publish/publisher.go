@@ -43,12 +43,16 @@ type Publisher struct {
 	parts       map[uint32]string // to go out with the next delta
 	size        sizeLimit
 	allowance   allowance
+	topics      topicFeed
 
 	// A pinned model's rows before baseEnd are those of a pushed one, whose tables and weights stay as they are.
 	pinned  bool
 	baseEnd uint64
 	// oldest is the number of the oldest learned row that may still be there.
 	oldest uint64
+
+	// rowsSinceRanker counts the rows published since the ranker's weights were.
+	rowsSinceRanker int
 }
 
 // New returns a publisher whose model is empty until the first Flush.
@@ -95,9 +99,11 @@ func (p *Publisher) Flush() []byte {
 	p.learner.Read(func(view learn.View) {
 		p.withdraw(view, delta)
 		p.addRows(view, delta)
+		p.addTopics(view, delta)
 	})
+	p.offerRanker(len(delta.Rows))
 	p.addParts(delta)
-	if len(delta.Rows)+len(delta.Removed)+len(delta.Entries[model.Parts]) == 0 && delta.FirstRow == p.state.FirstRow() {
+	if len(delta.Rows)+len(delta.Removed)+len(delta.Entries[model.WordTopics])+len(delta.Entries[model.Parts]) == 0 && delta.FirstRow == p.state.FirstRow() {
 		return nil
 	}
 	p.commit(delta)
@@ -145,6 +151,17 @@ func (p *Publisher) withdraw(view learn.View, delta *model.Delta) {
 }
 
 func (p *Publisher) source(number uint64) uint32 { return p.sources.Items()[number-p.state.FirstRow()] }
+
+// offerRanker sends the weights, about 4 kB, with the first rows and then seldom enough to add a byte a post.
+func (p *Publisher) offerRanker(newRows int) {
+	const rowsBetween = 4000
+	p.rowsSinceRanker += newRows
+	isDue := p.rowsSinceRanker >= rowsBetween || newRows > 0 && p.state.Value(model.Parts, model.RankerPart) == ""
+	if isDue && !p.pinned {
+		p.SetPart(model.RankerPart, p.learner.Weights())
+		p.rowsSinceRanker = 0
+	}
+}
 
 func (p *Publisher) addParts(delta *model.Delta) {
 	parts := &delta.Entries[model.Parts]
