@@ -1,0 +1,57 @@
+// Package benchmark is what the benchmarks of `make bench` share: the corpora, and targets that fail when missed.
+package benchmark
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"hashlight/syncd/internal/source"
+)
+
+// Data returns the path of a corpus. The corpora are not ours to ship: they are looked for in the folder
+// HASHLIGHT_DATA, else in ../shared/data beside the checkout, and without them the caller is skipped.
+func Data(tb testing.TB, name string) string {
+	tb.Helper()
+	folder := os.Getenv("HASHLIGHT_DATA")
+	if folder == "" {
+		_, thisFile, _, _ := runtime.Caller(0)
+		folder = filepath.Join(thisFile, "../../../../../shared/data")
+	}
+	path := filepath.Join(folder, name)
+	if _, err := os.Stat(path); err != nil {
+		tb.Skipf("no corpus %s: set HASHLIGHT_DATA to the folder that has it", name)
+	}
+	return path
+}
+
+// Posts reads a whole corpus.
+func Posts(tb testing.TB, name string) []source.Post {
+	tb.Helper()
+	var posts []source.Post
+	_, err := source.Read(tb.Context(), []string{Data(tb, name)}, source.Options{}, func(post source.Post) error {
+		posts = append(posts, post)
+		return nil
+	})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return posts
+}
+
+// AtMost reports a figure, and fails the benchmark if it is above its target. A unit has no spaces.
+func AtMost(b *testing.B, figure, target float64, unit string) {
+	b.Helper()
+	if b.ReportMetric(figure, unit); figure > target {
+		b.Errorf("%.4g %s: the target is at most %g", figure, unit, target)
+	}
+}
+
+// AtLeast reports a figure, and fails the benchmark if it is below its target.
+func AtLeast(b *testing.B, figure, target float64, unit string) {
+	b.Helper()
+	if b.ReportMetric(figure, unit); figure < target {
+		b.Errorf("%.4g %s: the target is at least %g", figure, unit, target)
+	}
+}
