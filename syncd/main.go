@@ -17,6 +17,11 @@ var version = "dev"
 
 const exitInterrupted = 130
 
+var commands []func() *cobra.Command
+
+// register is called by each command's own file.
+func register(command func() *cobra.Command) { commands = append(commands, command) }
+
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "syncd",
@@ -26,9 +31,9 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(
-		readCommand(),
-	)
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
 	return root
 }
 

@@ -11,6 +11,8 @@ import (
 	"hashlight/syncd/internal/source"
 )
 
+func init() { register(readCommand) }
+
 func readCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "read FILE...",
