@@ -114,11 +114,12 @@ export class Engine {
     try {
       return await work(replica);
     } finally {
-      if (replica.crash && current === this.#replica) this.#replace();
+      if (replica.crash && current === this.#replica) this.#replace(replica.crash);
     }
   }
 
-  #replace(): void {
+  #replace(crash: Error): void {
+    console.warn(crash);
     const wasSyncing = this.#syncing !== undefined;
     this.pause();
     this.#replica = this.#boot();

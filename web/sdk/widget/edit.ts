@@ -41,10 +41,12 @@ export function planEdit(draft: Draft, tag: string, completing: boolean, rules?:
   return choices.find((edit) => rules.length(before + edit.text + text.slice(edit.end)) <= rules.limit);
 }
 
-/** Scripts without spaces have no word to finish, so a tag goes in at the caret there. */
+/** Between two letters of a script without spaces there is no word to finish, unless they are in a link. */
 function endOfWord({ text, caret }: Draft): number {
-  if (!/\S/.test(text.charAt(caret - 1))) return caret;
-  return caret + text.slice(caret).search(/[\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|$/u);
+  const wordSoFar = text.slice(0, caret).split(/\s/).at(-1) ?? "";
+  const unspaced = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]$/u.test(wordSoFar);
+  if (!wordSoFar || (unspaced && !/[#＃/]/.test(wordSoFar))) return caret;
+  return caret + text.slice(caret).search(/\s|$/);
 }
 
 /** `DogsOfMas` and `dogsofmastodon` give `DogsOfMastodon`. A typed small letter gives way to the tag's. */

@@ -55,7 +55,7 @@ function groundUnder(rect: DOMRect, box: HTMLElement, host: Element): Ground {
   const root = box.getRootNode() as Document | ShadowRoot;
   const columns = Math.ceil(rect.width / PROBE_SPACING);
   const found = new Set<Element>();
-  for (const y of [rect.top + 4, rect.bottom - 4]) {
+  for (const y of [rect.top + 4, rect.top + rect.height / 2, rect.bottom - 4]) {
     for (let column = 0; column <= columns; column++) {
       const x = rect.left + 1 + ((rect.width - 2) * column) / columns;
       const top = root.elementsFromPoint(x, y).find((hit) => hit !== host);

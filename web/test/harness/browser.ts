@@ -21,23 +21,45 @@ function executable(name: BrowserName): string {
   return path;
 }
 
+export interface LaunchSettings {
+  /** Sends all traffic, loopback's too, through a `Wiretap`. */
+  proxyPort?: number | undefined;
+  firefoxPrefs?: Record<string, unknown>;
+}
+
 /** A headless browser with a new profile, which can reach loopback and nothing else. */
-export function launchBrowser(name: BrowserName = "chromium"): Promise<Browser> {
+export function launchBrowser(
+  name: BrowserName = "chromium",
+  { proxyPort, firefoxPrefs }: LaunchSettings = {},
+): Promise<Browser> {
   const common = { executablePath: executable(name), timeout: 120_000 };
   if (name === "firefox") {
     return launch({
       ...common,
       browser: "firefox",
-      extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0 },
+      // Lets tests drive an input method and open the extension's pages.
+      args: ["--remote-allow-system-access"],
+      extraPrefsFirefox: {
+        "network.dns.disabled": true,
+        "network.proxy.type": proxyPort ? 1 : 0,
+        "network.proxy.allow_hijacking_localhost": true,
+        "network.proxy.failover_direct": false,
+        "network.proxy.http": "127.0.0.1",
+        "network.proxy.http_port": proxyPort ?? 0,
+        "network.proxy.ssl": "127.0.0.1",
+        "network.proxy.ssl_port": proxyPort ?? 0,
+        ...firefoxPrefs,
+      },
     });
   }
+  const proxy = [`--proxy-server=127.0.0.1:${proxyPort}`, "--proxy-bypass-list=<-loopback>"];
   return launch({
     ...common,
     pipe: true,
     enableExtensions: true,
     args: [
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-      "--no-proxy-server",
+      ...(proxyPort ? proxy : ["--no-proxy-server"]),
       "--disable-component-update",
       "--disable-gpu",
       "--disable-quic",

@@ -27,8 +27,8 @@ export class Syncd {
   ) {}
 
   /** Starts a server that has learned `posts`; with none it serves the starter model. */
-  static async start(posts: Post[] = [], args: string[] = []): Promise<Syncd> {
-    const syncd = new Syncd(await freePort(), posts.length ? [corpusFile(posts), ...args] : args);
+  static async start(posts: Post[] = [], args: string[] = [], port?: number): Promise<Syncd> {
+    const syncd = new Syncd(port ?? (await freePort()), posts.length ? [corpusFile(posts), ...args] : args);
     await syncd.start();
     return syncd;
   }
