@@ -7,6 +7,8 @@
 package main
 
 import (
+	"encoding/json"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -39,6 +41,9 @@ func reply(result []byte, err error) int32 {
 	return int32(len(out))
 }
 
+// replyJSON costs no size: package msgp brings encoding/json's encoder anyway.
+func replyJSON(value any) int32 { return reply(json.Marshal(value)) }
+
 //go:wasmexport receive
 func receive() int32 {
 	if err := device.Receive(in); err != nil {
@@ -51,17 +56,17 @@ func receive() int32 {
 func status() int32 {
 	state := device.State()
 	_, tags := device.Window().Vocabulary()
-	return reply(encode(
-		`{"loaded":%t,"epoch":"%d","seq":%d,"posts":%d,"tags":%d,"updated":%d,"starter":%t}`,
-		state.Position().Seq > 0, state.Position().Epoch, state.Position().Seq, device.Window().Len(), tags,
-		state.Updated(), state.Value(model.Parts, model.StarterPart) != "",
-	), nil)
+	return replyJSON(map[string]any{
+		"loaded": state.Position().Seq > 0, "epoch": strconv.FormatUint(state.Position().Epoch, 10), "seq": state.Position().Seq,
+		"posts": device.Window().Len(), "tags": tags, "updated": state.Updated(),
+		"starter": state.Value(model.Parts, model.StarterPart) != "",
+	})
 }
 
 //go:wasmexport plan
 func plan() int32 {
 	step := device.Plan()
-	return reply(encode(`{"fetch":%t,"query":%s,"waitMs":%d}`, step.Fetch, quote(step.Query), step.Wait.Milliseconds()), nil)
+	return replyJSON(map[string]any{"fetch": step.Fetch, "query": step.Query, "waitMs": step.Wait.Milliseconds()})
 }
 
 //go:wasmexport snapshot
@@ -75,22 +80,18 @@ func suggestTags(n, method, caret, wideTags int32) int32 {
 		Text: string(in), N: int(n), Method: suggest.Method(method),
 		Typing: caret >= 0, Caret: int(caret), WideTags: wideTags != 0,
 	})
-	suggestions := array(result.Suggestions, func(s suggest.Suggestion) []byte {
-		return encode(`{"tag":%s,"score":%g,"because":%s,"new":%t,"trending":%t,"likely":%t}`,
-			quote(s.Tag), s.Score, array(s.Because, quote), s.New, s.Trending, s.Likely)
-	})
-	if result.Completing {
-		return reply(encode(`{"suggestions":%s,"completing":%s}`, suggestions, quote(result.Prefix)), err)
+	if err != nil {
+		return reply(nil, err)
 	}
-	return reply(encode(`{"suggestions":%s}`, suggestions), err)
+	answer := map[string]any{"suggestions": result.Suggestions}
+	if result.Completing {
+		answer["completing"] = result.Prefix
+	}
+	return replyJSON(answer)
 }
 
 //go:wasmexport describe
-func describe() int32 {
-	description := device.Describe(string(in))
-	trend := array(description.Trend[:], func(uses int) []byte { return encode("%d", uses) })
-	return reply(encode(`{"trend":%s,"related":%s}`, trend, array(description.Related, quote)), nil)
-}
+func describe() int32 { return replyJSON(device.Describe(string(in))) }
 
 //go:wasmexport remember
 func remember() int32 {

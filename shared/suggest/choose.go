@@ -3,6 +3,7 @@ package suggest
 import (
 	"slices"
 
+	"hashlight/shared/offensive"
 	"hashlight/shared/text"
 )
 
@@ -60,6 +61,10 @@ func (q *query) identity(c *candidate) string {
 // offered returns the candidate as it is to be shown, or "" if it must not be.
 func (q *query) offered(c *candidate) string {
 	spelling := q.spelling(c)
+	// A server learns no offensive tag, but a draft, the writer's history or a pushed model may hold one.
+	if offensive.Tag(spelling) {
+		return ""
+	}
 	if q.engine.Moderate != nil {
 		spelling = q.engine.Moderate(spelling)
 	}

@@ -5,15 +5,15 @@ import "hashlight/shared/text"
 // A Description is what a page shows beside a tag.
 type Description struct {
 	// Trend is the tag's uses in equal spans, oldest first.
-	Trend [24]int
+	Trend [24]int `json:"trend"`
 	// Related are the tags that most often come with it.
-	Related []string
+	Related []string `json:"related"`
 }
 
 // Describe tells about a tag. Nothing is known of one that is not in the window.
 func (e *Engine) Describe(tag string, writer *Writer) Description {
 	const related = 6
-	var description Description
+	description := Description{Related: make([]string, 0, related)}
 	id, found := e.Window.FindTag(text.Identity(tag))
 	if !found {
 		return description

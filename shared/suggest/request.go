@@ -94,10 +94,10 @@ type Suggestion struct {
 	// Because lists the draft's words that led to the tag, strongest first.
 	Because []string `json:"because"`
 	// New marks a tag that was coined from the draft, and that the model has never seen.
-	New      bool `json:"new,omitzero"`
-	Trending bool `json:"trending,omitzero"`
+	New      bool `json:"new"`
+	Trending bool `json:"trending"`
 	// Likely says that the tag is worth showing unasked.
-	Likely bool `json:"likely,omitzero"`
+	Likely bool `json:"likely"`
 }
 
 // A Result holds the suggestions, best first.

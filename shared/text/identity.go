@@ -5,11 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
-
-var caseFolder = cases.Fold()
 
 // Identity returns the form in which two spellings of one tag are equal: NFKC with case folding.
 // Accents count. It is a key, and is never shown.
@@ -17,7 +14,23 @@ func Identity(tag string) string {
 	if isASCII(tag) {
 		return strings.ToLower(tag)
 	}
-	return caseFolder.String(norm.NFKC.String(tag))
+	if tag = norm.NFKC.String(tag); !strings.ContainsFunc(tag, isCased) {
+		return tag
+	}
+	// Decomposed, all letters but ß fold one to one. Package x/text/cases would add 100 kB to the browser's module.
+	folded := strings.Map(foldCase, norm.NFD.String(tag))
+	return norm.NFC.String(strings.ReplaceAll(folded, "ß", "ss"))
+}
+
+func isCased(r rune) bool {
+	return unicode.IsLower(r) || unicode.IsTitle(r) || foldCase(r) != r
+}
+
+func foldCase(r rune) rune {
+	if r == 'ı' {
+		return r // its capital is the I of i
+	}
+	return unicode.ToLower(unicode.ToUpper(r))
 }
 
 func appendIdentity(dst []byte, s string) []byte {
