@@ -21,29 +21,34 @@ export class RichField implements Field {
 
   async write({ start, end, text }: Edit): Promise<void> {
     if (!this.box.matches(":focus-within")) this.box.focus();
-    const before = this.#scan();
-    const moves = start !== end || start !== before.caret || !this.#selection()?.isCollapsed;
-    if (moves) {
-      const place = (index: number) => {
-        const anchor = before.anchors.findLast((a) => a.index <= index) ?? {
-          index,
-          node: this.box,
-          offset: 0,
-        };
-        return [anchor.node, anchor.offset + index - anchor.index] as const;
-      };
-      this.#selection()?.setBaseAndExtent(...place(start), ...place(end));
-      // Editors keep a selection of their own, and must see the new one before the text comes.
-      document.dispatchEvent(new Event("selectionchange"));
-      await Promise.resolve();
+    const { caret } = this.#scan();
+    const moves = start !== end || start !== caret || !this.#selection()?.isCollapsed;
+    if (moves) await this.#select(start, end);
+    if (this.#paste(text)) return;
+    if (!moves) {
+      // Draft.js joins typed text into one undo step until the caret has moved.
+      await this.#select(0, 0);
+      await this.#select(start, end);
     }
-    if (!this.#paste(text)) document.execCommand("insertText", false, text);
+    document.execCommand("insertText", false, text);
   }
 
   textBottom(): number {
     const range = new Range();
     range.selectNodeContents(this.box);
     return range.getBoundingClientRect().bottom;
+  }
+
+  async #select(start: number, end: number): Promise<void> {
+    const { anchors } = this.#scan();
+    const place = (index: number) => {
+      const anchor = anchors.findLast((a) => a.index <= index) ?? { index, node: this.box, offset: 0 };
+      return [anchor.node, anchor.offset + index - anchor.index] as const;
+    };
+    this.#selection()?.setBaseAndExtent(...place(start), ...place(end));
+    // Editors keep a selection of their own, and must see the new one before the text comes.
+    document.dispatchEvent(new Event("selectionchange"));
+    await Promise.resolve();
   }
 
   /**
