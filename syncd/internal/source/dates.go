@@ -67,6 +67,21 @@ func parseTime(value string, order DateOrder) (time.Time, error) {
 	return t.UTC(), nil
 }
 
+// evidentOrder is the order of a date that can be read in only one way.
+func evidentOrder(value string) DateOrder {
+	parts := yearLastDate.FindStringSubmatch(value)
+	isOver12 := func(digits string) bool { return len(digits) == 2 && digits > "12" }
+	switch {
+	case parts == nil:
+		return ""
+	case isOver12(parts[3]):
+		return MonthFirst
+	case isOver12(parts[1]), parts[2] == ".":
+		return DayFirst
+	}
+	return ""
+}
+
 // yearFirst rewrites a date that has its year last, and leaves others as they are.
 func yearFirst(value string, order DateOrder) (string, error) {
 	parts := yearLastDate.FindStringSubmatch(value)
@@ -75,12 +90,11 @@ func yearFirst(value string, order DateOrder) (string, error) {
 	}
 	day, _ := strconv.Atoi(parts[1])
 	month, _ := strconv.Atoi(parts[3])
-	separator, year, rest := parts[2], parts[4], parts[5]
-	switch {
-	case order == MonthFirst, order == "" && month > 12:
+	year, rest := parts[4], parts[5]
+	switch order = cmp.Or(order, evidentOrder(value)); {
+	case order == MonthFirst:
 		day, month = month, day
-	case order == DayFirst, day > 12, day == month, separator == ".":
-	default:
+	case order == "" && day != month:
 		return "", fileErrorf("the date %q is ambiguous: add --date-order %s or --date-order %s", value, DayFirst, MonthFirst)
 	}
 	if len(year) == 2 {

@@ -68,21 +68,21 @@ func (r *reading) readText(name string, in io.Reader, x xArchive) error {
 	if err := checkIsText(head); err != nil {
 		return err
 	}
+	if bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(head[:len(head)-1], '\r') >= 0 {
+		text = bufio.NewReaderSize(carriageReturns{text}, bufferBytes)
+		head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
+	}
 	if xAssignment.Match(head) {
 		return r.readXTweets(name, text, head, x)
 	}
 	format := r.formatOf(name, head)
 	switch {
 	case format == JSON && isOutbox(head):
-		return r.oldestFirst(func() error { return r.readRecords(name, frameJSON(text, outboxItems), r.decoder.json) })
+		return r.oldestFirst(func() error { return r.readRecords(name, frameJSON(text, outboxItems), r.decoder.outboxItem) })
 	case format == JSON && isJSONLines(head):
 		return r.readRecords(name, frameLines(text), r.decoder.json)
 	case format == JSON:
 		return r.readRecords(name, frameJSON(text, ""), r.decoder.json)
-	}
-	if bytes.IndexByte(head, '\n') < 0 {
-		text = bufio.NewReaderSize(carriageReturns{text}, bufferBytes)
-		head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
 	}
 	if format != Text {
 		table, err := r.decoder.findTable(head, format)
@@ -112,10 +112,23 @@ func (r *reading) formatOf(name string, head []byte) Format {
 	switch {
 	case r.options.Format != "":
 		return r.options.Format
-	case jsonStart.Match(head):
+	case jsonStart.Match(head), isMostlyJSONLines(head):
 		return JSON
 	}
 	return formatByExtension[extension(name)]
+}
+
+// isMostlyJSONLines keeps a bad first line from making every record pass for a line of text.
+func isMostlyJSONLines(head []byte) bool {
+	balance := 0
+	for line := range bytes.Lines(head) {
+		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("{")) && jsonStart.Match(line) {
+			balance++
+		} else if len(line) > 0 {
+			balance--
+		}
+	}
+	return balance >= 0 && bytes.Contains(head, []byte("{"))
 }
 
 // carriageReturns reads the line ends of Excel's "CSV (Macintosh)".

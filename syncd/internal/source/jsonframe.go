@@ -54,7 +54,7 @@ func enterMember(decoder *jsontext.Decoder, name string) error {
 // Given the name of a member, it does so for just that member of the first object.
 func frameJSON(in io.Reader, member string) framer {
 	return func(emit func(record) error) error {
-		read := &tape{in: in, line: 1}
+		read := &tape{in: in, limit: MaxRecordBytes, line: 1}
 		decoder := jsontext.NewDecoder(read, lenient)
 		var stopped error
 		emitNext := func() error {
@@ -77,16 +77,16 @@ func frameJSON(in io.Reader, member string) framer {
 		if stopped != nil || errors.Is(err, io.EOF) {
 			return stopped
 		}
-		syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
 		switch {
-		case isSyntax:
-			read.cut(syntax.ByteOffset)
-			return emit(record{line: read.line, err: fileError{describeJSONError(err)}})
-		case errors.Is(err, errLongRecord):
+		case errors.Is(read.err, TooLong):
 			return emit(record{line: read.line, err: fileError{errLongRecord}})
+		case read.err != nil && !errors.Is(read.err, io.EOF):
+			return read.err
 		}
-		// The rest come from the reader, and the decoder only wraps them.
-		return cmp.Or(errors.Unwrap(err), err)
+		if syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err); isSyntax {
+			read.cut(syntax.ByteOffset)
+		}
+		return emit(record{line: read.line, err: fileError{describeJSONError(err)}})
 	}
 }
 
@@ -117,5 +117,8 @@ func describeJSONError(err error) error {
 }
 
 func unmarshal(raw []byte, into any) error {
+	if len(raw) > maxPostJSONBytes {
+		return errLongPostJSON
+	}
 	return describeJSONError(json.Unmarshal(raw, into, lenient))
 }

@@ -67,7 +67,7 @@ func (d *recordDecoder) list(members object, depth int, outcomes []outcome) []ou
 		}
 		users := includedUsers(members.get("includes"))
 		err := frameJSON(bytes.NewReader(value), "")(func(element record) error {
-			if len(outcomes) == maxPostsPerRecord {
+			if len(outcomes) >= maxPostsPerRecord {
 				return errManyPosts
 			}
 			outcomes = d.jsonValue(element.bytes, users, depth+1, outcomes)

@@ -9,19 +9,22 @@ import (
 
 // The limits on input. docs/sources.md states each one.
 const (
-	// MaxRecordBytes bounds a line, a table row or a JSON value. A twarc page of 500 tweets is about 3 MB.
+	// MaxRecordBytes bounds a line or a JSON value. A twarc page of 500 tweets is about 3 MB.
 	MaxRecordBytes = 16 << 20
 	// MaxTextBytes bounds a post. X allows 25,000 characters, of up to four bytes.
 	MaxTextBytes = 128 << 10
 
-	maxFieldBytes     = 2 << 10 // an id, author, language or label
-	maxTagBytes       = 640     // Bluesky's limit
-	maxListedTags     = 1000
-	maxPostsPerRecord = 200_000
-	maxListDepth      = 4 // of lists of posts within lists of posts; the JSON decoder stops at 10,000 levels
-	maxArchiveBytes   = 1 << 30
-	maxBacklogBytes   = 64 << 20
-	maxZstdWindow     = 128 << 20 // what the zstd command accepts by default
+	maxSkippedLineBytes = 8 * MaxRecordBytes // past this, a line may have no end, and the file is given up
+	maxRowBytes         = 1 << 20
+	maxPostJSONBytes    = 4 << 20 // of a service's post, with its author, links and media
+	maxFieldBytes       = 2 << 10 // an id, author, language or label
+	maxTagBytes         = 640     // Bluesky's limit
+	maxListedTags       = 1000
+	maxPostsPerRecord   = 200_000
+	maxListDepth        = 4 // of lists of posts within lists of posts; the JSON decoder stops at 10,000 levels
+	maxArchiveBytes     = 1 << 30
+	maxBacklogBytes     = 64 << 20
+	maxZstdWindow       = 128 << 20 // what the zstd command accepts by default
 
 	// rememberedIDs is the default window. The learner itself catches a repeat in a larger one.
 	rememberedIDs = 1_000_000
@@ -35,11 +38,13 @@ const (
 var ErrTooLarge = errors.New("too large")
 
 var (
-	errLongRecord = fmt.Errorf("%w: a line or record may have %d MiB", TooLong, MaxRecordBytes>>20)
-	errLongText   = fmt.Errorf("%w: a post may have %d KiB of text", TooLong, MaxTextBytes>>10)
-	errLongField  = fmt.Errorf("%w: an id, author, language or label may have %d KiB", TooLong, maxFieldBytes>>10)
-	errManyTags   = fmt.Errorf("%w: a post may list %d tags", TooLong, maxListedTags)
-	errManyPosts  = fmt.Errorf("%w: one JSON object may list %d posts; save them as an array or as JSON Lines", TooLong, maxPostsPerRecord)
+	errLongRecord   = fmt.Errorf("%w: a line or record may have %d MiB", TooLong, MaxRecordBytes>>20)
+	errLongPostJSON = fmt.Errorf("%w: the JSON of one post may have %d MiB", TooLong, maxPostJSONBytes>>20)
+	errLongRow      = fmt.Errorf("%w: a row may have %d MiB; a quote may be left open", TooLong, maxRowBytes>>20)
+	errLongText     = fmt.Errorf("%w: a post may have %d KiB of text", TooLong, MaxTextBytes>>10)
+	errLongField    = fmt.Errorf("%w: an id, author, language or label may have %d KiB", TooLong, maxFieldBytes>>10)
+	errManyTags     = fmt.Errorf("%w: a post may list %d tags", TooLong, maxListedTags)
+	errManyPosts    = fmt.Errorf("%w: one JSON object may list %d posts; save them as an array or as JSON Lines", TooLong, maxPostsPerRecord)
 )
 
 // A meter counts the bytes of one input, for progress and to stop a decompression bomb.

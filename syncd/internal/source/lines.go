@@ -14,41 +14,38 @@ var errEncoding = errors.New("not UTF-8: save the file as UTF-8, or name its enc
 // frameLines makes a record of each line that is not blank.
 func frameLines(in *bufio.Reader) framer {
 	return func(emit func(record) error) error {
-		for number := 1; ; number++ {
-			line, err := readLine(in)
-			next := record{line: number, bytes: bytes.TrimSpace(line)}
-			switch {
-			case errors.Is(err, errLongRecord):
-				next.err, err = err, nil
-			case err != nil && !errors.Is(err, io.EOF):
+		for number, last := 1, false; !last; number++ {
+			line, length, err := readLine(in)
+			if length > maxSkippedLineBytes {
+				return emit(record{line: number, err: fileError{errLongRecord}})
+			}
+			if last = errors.Is(err, io.EOF); err != nil && !last {
 				return err
 			}
-			if len(next.bytes) > 0 || next.err != nil {
-				if err := emit(next); err != nil {
-					return err
-				}
+			next := record{line: number, bytes: bytes.TrimSpace(line)}
+			if length > MaxRecordBytes {
+				next = record{line: number, err: errLongRecord}
+			} else if len(next.bytes) == 0 {
+				continue
 			}
-			if err != nil {
-				return nil //nolint:nilerr // the end of the input
+			if err := emit(next); err != nil {
+				return err
 			}
 		}
+		return nil
 	}
 }
 
 // readLine returns a copy of the next line. It reads past one that is too long, without keeping it.
-func readLine(in *bufio.Reader) (line []byte, err error) {
-	length := 0
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+func readLine(in *bufio.Reader) (line []byte, length int, err error) {
+	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull) && length <= maxSkippedLineBytes; {
 		var piece []byte
 		piece, err = in.ReadSlice('\n')
 		if length += len(piece); length <= MaxRecordBytes {
 			line = append(line, piece...)
 		}
 	}
-	if length > MaxRecordBytes && (err == nil || errors.Is(err, io.EOF)) {
-		return nil, errLongRecord
-	}
-	return line, err
+	return line, length, err
 }
 
 // decodeLine reads a line of a plain text file.
@@ -63,17 +60,20 @@ func decodeLine(line record, outcomes []outcome) []outcome {
 // to bound their size and count their lines.
 type tape struct {
 	in     io.Reader
+	limit  int
 	kept   []byte
 	offset int64 // of kept[0] in the input
 	line   int   // of kept[0], from 1
+	err    error // of the last read, which a parser may pass off as bad syntax
 }
 
 func (t *tape) Read(p []byte) (int, error) {
-	if len(t.kept) > MaxRecordBytes {
-		return 0, errLongRecord
+	if len(t.kept) > t.limit {
+		t.err = TooLong
+		return 0, t.err
 	}
 	n, err := t.in.Read(p[:min(len(p), bufferBytes)])
-	t.kept = append(t.kept, p[:n]...)
+	t.kept, t.err = append(t.kept, p[:n]...), err
 	return n, err
 }
 

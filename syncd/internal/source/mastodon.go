@@ -104,6 +104,14 @@ func withdrawIfUnfit(event Event, err error) (Event, error) {
 	return event, err
 }
 
+// outboxItem passes over bare addresses, which an archive's likes and bookmarks have under the same name.
+func (d *recordDecoder) outboxItem(item record, outcomes []outcome) []outcome {
+	if jsontext.Value(item.bytes).Kind() != '{' {
+		return append(outcomes, outcome{err: NotAPost})
+	}
+	return d.json(item, outcomes)
+}
+
 // decodeActivity decodes an item of an archive's outbox, which has private posts too.
 func decodeActivity(raw []byte) (Post, error) {
 	var activity struct {

@@ -62,6 +62,7 @@ func (d *recordDecoder) metadata(v values) (post Post, err error) {
 	if isMissing(post.ID) {
 		post.ID = ""
 	}
+	post.ID = strings.TrimSuffix(post.ID, ".0") // pandas writes whole numbers so in a column with gaps
 	// Many posts would share such an id, and pass for repeats.
 	if strings.Contains(post.ID, "+") && roundedNumber.MatchString(post.ID) {
 		return Post{}, fileErrorf("a spreadsheet has rounded the id %s: export the column as text, or add --id-column %s", post.ID, NoColumn)

@@ -56,7 +56,7 @@ func ReadFrom(ctx context.Context, name string, in io.Reader, options Options, y
 	if err != nil {
 		return Summary{}, err
 	}
-	return r.readAll([]input{r.streamInput(name, in)})
+	return r.readAll([]input{{name, unknownSize, func() error { return r.readPacked(name, in) }}})
 }
 
 // A reading is the state of one call of Read.
@@ -100,13 +100,21 @@ func newReading(ctx context.Context, options Options, yield func(Post) error) (*
 	}, nil
 }
 
-func (r *reading) streamInput(name string, in io.Reader) input {
-	return input{name, unknownSize, func() error { return r.readPacked(name, in) }}
+// readStdin goes through a pipe, since a read from a terminal or an idle program cannot be interrupted.
+func (r *reading) readStdin() error {
+	in, out := io.Pipe()
+	defer in.Close()
+	defer context.AfterFunc(r.ctx, func() { out.CloseWithError(r.ctx.Err()) })()
+	go func() {
+		_, err := io.Copy(out, r.options.Stdin)
+		out.CloseWithError(err)
+	}()
+	return r.readPacked("stdin", in)
 }
 
 func (r *reading) inputAt(path string) (input, error) {
 	if path == Stdin {
-		return r.streamInput("stdin", r.options.Stdin), nil
+		return input{"stdin", unknownSize, r.readStdin}, nil
 	}
 	info, err := os.Stat(path)
 	if err != nil {

@@ -32,6 +32,8 @@ func (r Reason) Error() string { return string(r) }
 // A fileError is about the way a whole file was saved, so that reading on would misread it.
 type fileError struct{ error }
 
+func (e fileError) Unwrap() error { return e.error }
+
 func fileErrorf(format string, args ...any) error { return fileError{fmt.Errorf(format, args...)} }
 
 // A placedError already names its file.
@@ -85,7 +87,7 @@ func (s Summary) skips() string {
 func (s Summary) whyNoPosts(name string) error {
 	switch {
 	case len(s.Skipped) == 0:
-		return fmt.Errorf("%s: %w: it is empty", name, ErrNoPosts)
+		return fmt.Errorf("%s: %w: it is empty, or has only a header", name, ErrNoPosts)
 	case len(s.Problems) > 0:
 		return fmt.Errorf("%s: %w: %s, as at %s", name, ErrNoPosts, s.skips(), s.Problems[0])
 	}

@@ -38,7 +38,7 @@ var separatorLine = regexp.MustCompile(`^"?sep=(.)"?\r?\n`)
 // it returns nil for text that is one post a line.
 func (d *recordDecoder) findTable(head []byte, format Format) (*table, error) {
 	separators := []rune{',', ';', '\t', '|'}
-	if stated := separatorLine.FindSubmatch(head); stated != nil {
+	if stated := separatorLine.FindSubmatch(head); stated != nil && bytes.ContainsAny(stated[1], ",;\t|:^~") {
 		separators = []rune(string(stated[1]))
 	}
 	textColumn, err := strconv.Atoi(d.named[textRole])
@@ -71,7 +71,28 @@ func (d *recordDecoder) findTable(head []byte, format Format) (*table, error) {
 	if best.width == 1 {
 		best.separator = noSeparator
 	}
+	best.settleDateOrder(head)
 	return best, best.checkColumns()
+}
+
+// settleDateOrder lets a date such as 17/03/2024, in the first rows, say how to read 05/03/2024.
+func (t *table) settleDateOrder(head []byte) {
+	shown := map[DateOrder]bool{}
+	rows := newRowReader(bytes.NewReader(head), t.separator)
+	for row, err := rows.Read(); !errors.Is(err, io.EOF); row, err = rows.Read() {
+		for _, column := range []int{t.columns[timeRole], t.columns[dateRole]} {
+			if 0 < column && column <= len(row) {
+				shown[evidentOrder(strings.TrimSpace(row[column-1]))] = true
+			}
+		}
+	}
+	if t.decoder.dateOrder == "" && shown[DayFirst] != shown[MonthFirst] {
+		settled := *t.decoder
+		if settled.dateOrder = MonthFirst; shown[DayFirst] {
+			settled.dateOrder = DayFirst
+		}
+		t.decoder = &settled
+	}
 }
 
 func newRowReader(in io.Reader, separator rune) *csv.Reader {
@@ -125,7 +146,7 @@ func (t *table) checkColumns() error {
 // frame makes a record of each row under the header.
 func (t *table) frame(in io.Reader) framer {
 	return func(emit func(record) error) error {
-		read := &tape{in: in, line: 1}
+		read := &tape{in: in, limit: maxRowBytes, line: 1}
 		rows := newRowReader(read, t.separator)
 		for {
 			cells, err := rows.Read()
@@ -135,8 +156,8 @@ func (t *table) frame(in io.Reader) framer {
 			switch {
 			case errors.Is(err, io.EOF):
 				return nil
-			case errors.Is(err, errLongRecord):
-				return emit(record{line: line, err: fileErrorf("%w; a quote may be left open", err)})
+			case errors.Is(err, TooLong):
+				return emit(record{line: line, err: fileError{errLongRow}})
 			case badQuote:
 				err = t.salvage(raw, line, emit)
 			case err == nil:

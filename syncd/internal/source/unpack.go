@@ -31,7 +31,7 @@ const tarMagicOffset = 257
 
 // readPacked reads a file as it lies on disk or arrives.
 func (r *reading) readPacked(name string, in io.Reader) error {
-	buffered := bufio.NewReaderSize(r.meter.countPacked(in), bufferBytes)
+	buffered := bufio.NewReader(r.meter.countPacked(in)) // small, since bytes read ahead widen the ratio limit
 	head, err := peek(buffered, len(zipMagic))
 	switch {
 	case err != nil:

@@ -46,14 +46,12 @@ type xUser struct {
 type xUsers map[string]xUser
 
 func includedUsers(includes jsontext.Value) xUsers {
-	var included struct {
-		Users []xUser `json:"users"`
-	}
-	if includes == nil || unmarshal(includes, &included) != nil {
+	var included []xUser
+	if members, _ := parseObject(nil, includes); !members.has("users") || unmarshal(members.get("users"), &included) != nil {
 		return nil
 	}
 	users := xUsers{}
-	for _, user := range included.Users {
+	for _, user := range included {
 		users[user.ID] = user
 	}
 	return users

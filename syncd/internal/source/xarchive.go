@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -29,8 +30,8 @@ var (
 // An xArchive is what the other files of an X archive say about its tweets.
 type xArchive struct {
 	author string
-	circle map[string]bool  // the ids of tweets that only a Circle could see
-	notes  map[int64]string // the whole text of long tweets, by their Unix time
+	circle map[string]bool    // the ids of tweets that only a Circle could see
+	notes  map[int64][]string // the whole text of long tweets, by their Unix time
 }
 
 // readXArchive reads all parts of tweets.js in one directory of a folder.
@@ -50,7 +51,7 @@ func (r *reading) readXArchive(f folder, dir string) error {
 		}
 		return nil
 	}
-	x := xArchive{circle: map[string]bool{}, notes: map[int64]string{}}
+	x := xArchive{circle: map[string]bool{}, notes: map[int64][]string{}}
 	if err := readEach(xContextFile, func(_ string, in io.Reader) error { return x.readContext(in) }); err != nil {
 		return err
 	}
@@ -89,7 +90,8 @@ func (x *xArchive) readContext(in io.Reader) error {
 			x.circle[id] = true
 		}
 		if entry.Note.Core.Text != "" {
-			x.notes[entry.Note.CreatedAt.Unix()] = entry.Note.Core.Text
+			second := entry.Note.CreatedAt.Unix()
+			x.notes[second] = append(x.notes[second], decodeEntities(entry.Note.Core.Text))
 		}
 		return nil
 	})
@@ -140,11 +142,34 @@ func (d *recordDecoder) archivedTweet(raw []byte, x xArchive) (Post, error) {
 	return post, post.check()
 }
 
-// noteOf finds the whole text of a tweet that is cut short. No id joins the two, only the time.
+// noteOf finds the whole text of a tweet that is cut short. No id joins the two, and the tweets of a thread
+// share their second, so the time only narrows the search.
 func (x xArchive) noteOf(post Post) string {
-	if !strings.Contains(post.Text, "…") {
+	const maxCompared = 100 // X posts at most 25 tweets at once
+	cut := strings.LastIndex(post.Text, "…")
+	if cut < 0 {
 		return ""
 	}
-	second := post.Time.Unix()
-	return decodeEntities(cmp.Or(x.notes[second], x.notes[second-1], x.notes[second+1]))
+	// A reply's mentions are not in its note, and links may differ.
+	opening := slices.DeleteFunc(strings.Fields(post.Text[:cut]), func(word string) bool {
+		return strings.HasPrefix(word, "@") || strings.Contains(word, "://")
+	})
+	for second := post.Time.Unix() - 1; second <= post.Time.Unix()+1 && len(opening) > 0; second++ {
+		notes := x.notes[second]
+		for _, note := range notes[:min(len(notes), maxCompared)] {
+			if hasInOrder(note, opening) {
+				return note
+			}
+		}
+	}
+	return ""
+}
+
+func hasInOrder(s string, words []string) (found bool) {
+	for _, word := range words {
+		if _, s, found = strings.Cut(s, word); !found {
+			return false
+		}
+	}
+	return true
 }
