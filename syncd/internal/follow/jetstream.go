@@ -29,6 +29,7 @@ func (j jetstream) read(ctx context.Context, s *session) error {
 		return err
 	}
 	defer socket.close()
+	s.connected()
 	return socket.each(func(frame []byte) error {
 		event, err := source.DecodeJetstream(frame)
 		if _, last := errors.AsType[source.JetstreamError](err); last {

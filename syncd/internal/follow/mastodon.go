@@ -40,7 +40,7 @@ func newMastodon(address url.URL, token string) *mastodon {
 	// The address of the live feed's page names the server as well.
 	path, page, _ := strings.Cut(address.Path, "/public")
 	address.Path, address.RawQuery = path, ""
-	return &mastodon{base: address, local: local || page == "/local", token: token}
+	return &mastodon{base: address, local: local || page == "/local", token: token, watched: watchList{}}
 }
 
 func (m *mastodon) read(ctx context.Context, s *session) error {
@@ -48,12 +48,13 @@ func (m *mastodon) read(ctx context.Context, s *session) error {
 		return m.stream(ctx, s)
 	}
 	for {
-		full, err := m.readPage(ctx, s)
-		if err == nil {
-			s.connected()
-			err = m.recheck(ctx, s)
+		morePosts, err := m.readPage(ctx, s)
+		if err != nil {
+			return err
 		}
-		if err == nil && !full {
+		s.connected()
+		moreDue, err := m.recheck(ctx, s)
+		if err == nil && !morePosts && !moreDue {
 			err = sleep(ctx, s.pace.poll)
 		}
 		if err != nil {
@@ -80,6 +81,7 @@ func (m *mastodon) stream(ctx context.Context, s *session) error {
 	if err := m.catchUp(ctx, s); err != nil {
 		return err
 	}
+	s.connected()
 	return socket.each(func(frame []byte) error {
 		event, account, err := source.DecodeMastodonFrame(frame)
 		return m.take(s, status{event, account, err})
@@ -171,8 +173,8 @@ func (m *mastodon) take(s *session, t status) error {
 		return nil
 	case objection != nil:
 		t.Event = source.Event{Change: source.Deleted}
-	case t.Change == source.Created && m.token == "" && len(t.Post.Tags) > 0:
-		m.watched.add(0, watchedPost{id, fingerprint(t.Post), time.Now().Add(s.pace.rechecks[0])})
+	case t.Change == source.Created && m.token == "":
+		m.watched.add(id, t.Post, 0, s.pace)
 	}
 	// A server's ids, and the names of its own accounts, mean nothing without its name.
 	t.Post.ID = m.base.Host + "/" + id

@@ -22,30 +22,32 @@ const (
 type watchedPost struct {
 	id          string
 	fingerprint uint64
+	round       int // of the pace's rechecks
 	due         time.Time
 }
 
-// A watchList has a queue for each of the pace's rechecks.
-type watchList struct {
-	queues [][]watchedPost
-}
+// A watchList has a queue for each round, so that each queue is in order of time.
+type watchList map[int][]watchedPost
 
-func (w *watchList) add(round int, post watchedPost) {
-	if round == len(w.queues) {
-		w.queues = append(w.queues, nil)
+func (w watchList) add(id string, post source.Post, round int, p pace) {
+	if round < len(p.rechecks) && len(post.Tags) > 0 {
+		queue := w[round]
+		w[round] = append(queue[max(0, len(queue)+1-maxWatched):], watchedPost{id, fingerprint(post), round, time.Now().Add(p.rechecks[round])})
 	}
-	queue := w.queues[round]
-	w.queues[round] = append(queue[max(0, len(queue)+1-maxWatched):], post)
 }
 
-// due fills a request with posts that are nearly due, since it costs the same.
-func (w *watchList) due() (round int, posts []watchedPost) {
-	for round, queue := range w.queues {
-		if len(queue) > 0 && time.Now().After(queue[0].due) {
-			return round, queue[:min(len(queue), idsPerRecheck)]
+// due leaves the posts in their queues, in case the request fails.
+func (w watchList) due() (posts []watchedPost) {
+	now := time.Now()
+	for _, queue := range w {
+		for _, post := range queue {
+			if len(posts) == idsPerRecheck || post.due.After(now) {
+				break
+			}
+			posts = append(posts, post)
 		}
 	}
-	return 0, nil
+	return posts
 }
 
 func fingerprint(post source.Post) uint64 {
@@ -53,10 +55,10 @@ func fingerprint(post source.Post) uint64 {
 }
 
 // recheck makes one request, if any post is due. The server leaves out what is deleted, or by a closed account.
-func (m *mastodon) recheck(ctx context.Context, s *session) error {
-	round, posts := m.watched.due()
+func (m *mastodon) recheck(ctx context.Context, s *session) (full bool, err error) {
+	posts := m.watched.due()
 	if len(posts) == 0 {
-		return nil
+		return false, nil
 	}
 	query := url.Values{}
 	for _, post := range posts {
@@ -65,25 +67,27 @@ func (m *mastodon) recheck(ctx context.Context, s *session) error {
 	statuses, err := m.statuses(ctx, s, "api/v1/statuses", query)
 	if isRefusal(err) {
 		s.log.Warn("cannot learn of deleted posts: that takes Mastodon 4.3, or a token", "source", s.Name(), "error", err)
-		m.watched = watchList{}
-		return nil
+		clear(m.watched)
+		return false, nil
 	} else if err != nil {
-		return err
+		return false, err
 	}
-	m.watched.queues[round] = m.watched.queues[round][len(posts):]
 	for _, post := range posts {
+		m.watched[post.round] = m.watched[post.round][1:]
 		now := status{Event: source.Event{Post: source.Post{ID: post.id}}, err: source.Withdrawn}
 		if at := slices.IndexFunc(statuses, func(t status) bool { return t.Post.ID == post.id }); at >= 0 {
 			now = statuses[at]
 		}
-		if now.Change = source.Edited; now.objection() != nil || fingerprint(now.Post) != post.fingerprint {
+		now.Change = source.Edited
+		stands := now.objection() == nil
+		if stands {
+			m.watched.add(post.id, now.Post, post.round+1, s.pace)
+		}
+		if !stands || fingerprint(now.Post) != post.fingerprint {
 			if err := m.take(s, now); err != nil {
-				return err
+				return false, err
 			}
 		}
-		if next := round + 1; now.objection() == nil && next < len(s.pace.rechecks) {
-			m.watched.add(next, watchedPost{post.id, fingerprint(now.Post), time.Now().Add(s.pace.rechecks[next])})
-		}
 	}
-	return nil
+	return len(posts) == idsPerRecheck, nil
 }

@@ -51,7 +51,6 @@ func (s *session) dial(ctx context.Context, address, token string, mayIdle bool)
 	}
 	conn.SetReadLimit(-1) // the library would hang up, and resuming would bring the same frame again
 	k.conn = conn
-	s.connected()
 	return k, nil
 }
 
