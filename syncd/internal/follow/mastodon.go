@@ -111,9 +111,14 @@ func (m *mastodon) streamingAddress(ctx context.Context, s *session) (string, er
 	return address.String(), nil
 }
 
+// catchUp lets a refusal pass: a gap is better than no stream.
 func (m *mastodon) catchUp(ctx context.Context, s *session) (err error) {
 	for full := s.cursor != ""; full && err == nil; {
 		full, err = m.readPage(ctx, s)
+	}
+	if isRefusal(err) {
+		s.log.Warn("cannot fetch the posts that were missed", "source", s.Name(), "error", err)
+		return nil
 	}
 	return err
 }
