@@ -22,7 +22,7 @@ web-pages:
 	$(BUNDLE) --outdir=web/dist/sdk web/sdk/hashlight.ts web/sdk/worker.ts
 	$(BUNDLE) --outdir=web/dist/composer web/composer/composer.ts web/composer/composer.css
 	cp web/composer/index.html web/composer/app.webmanifest web/design/icon* web/dist/
-	$(if $(wildcard web/admin),$(BUNDLE) --outdir=web/dist/admin web/admin/index.html web/admin/admin.ts web/admin/admin.css)
+	$(BUNDLE) --outdir=web/dist/admin web/admin/index.html web/admin/admin.ts web/admin/admin.css
 
 # Unpacked extensions in web/build/chromium and web/build/firefox, which differ only in their manifests.
 web-extension: build
@@ -63,8 +63,10 @@ web-format: $(NODE_TOOLS)
 	cd web && npx prettier --log-level warn --write .
 
 web-suites: $(NODE_TOOLS)
-	rm -rf web/build/test
+	rm -rf web/build/test web/build/editors
+	$(BUNDLE) --splitting --define:global=globalThis --outdir=web/build/editors web/test/editors/index.html web/test/editors/page.*
 	$(ESBUILD) --platform=node --format=esm --packages=external --sourcemap=inline --outdir=web/build/test web/test/*.test.ts
 
-web-test: build web-suites
+web-test: web-extension web-package web-suites
+	$(WEB_EXT) lint --source-dir web/build/firefox
 	node --enable-source-maps --test --test-concurrency=1 --test-reporter=spec web/build/test/$(SUITES).test.js

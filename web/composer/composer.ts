@@ -28,7 +28,9 @@ const widget = attach(draft, suggester, {
   container: byId("chips"),
   caveats: false,
   max: 5,
-  onChange(suggestions) {
+  onChange(suggestions, topic) {
+    byId("topic").hidden = !topic;
+    byId("topic-name").textContent = topic?.name ?? "";
     byId("why-empty").hidden = suggestions.length > 0;
     showReasons(suggestions);
   },

@@ -1,4 +1,4 @@
-import { element } from "../sdk/dom.ts";
+import { element, saveFile } from "../sdk/dom.ts";
 import { messageOf } from "../sdk/errors.ts";
 import type { Suggester } from "../sdk/hashlight.js";
 
@@ -72,7 +72,7 @@ export function historyCard(suggester: Suggester): HTMLElement {
         return `Read ${count.toLocaleString()} of your public posts.`;
       }),
       button({ id: "export" }, "Export", async () => {
-        save(await suggester.exportHistory(), "hashlight.history");
+        saveFile(await suggester.exportHistory(), "hashlight.history");
         return "Exported as hashlight.history.";
       }),
       ...picker("restore", "Restore", async (file) => {
@@ -89,10 +89,4 @@ export function historyCard(suggester: Suggester): HTMLElement {
     element("label", { class: "field" }, "Muted tags", muted),
     outcome,
   );
-}
-
-function save(file: Blob, name: string): void {
-  const href = URL.createObjectURL(file);
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

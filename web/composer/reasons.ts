@@ -1,3 +1,4 @@
+import { trendLine } from "../design/trend-line.ts";
 import { element } from "../sdk/dom.ts";
 import type { Suggester, Suggestion, TagDetails } from "../sdk/hashlight.js";
 import { reason } from "../sdk/widget/reason.ts";
@@ -61,18 +62,4 @@ function row(suggestion: Suggestion, { trend, related }: TagDetails, actions: Re
 
 function percent({ score }: Suggestion): string {
   return score < 0.01 ? "under 1%" : `${Math.round(100 * score)}% likely`;
-}
-
-function trendLine(uses: number[]): SVGElement {
-  const [width, height] = [72, 20];
-  const peak = Math.max(...uses);
-  const points = uses.map((count, i) => `${(width * i) / (uses.length - 1)},${height * (1 - count / peak)}`);
-
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  const line = svg.appendChild(document.createElementNS(svg.namespaceURI, "polyline"));
-  line.setAttribute("points", points.join(" "));
-  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  svg.role = "img";
-  svg.ariaLabel = `Use over time: ${uses.at(-1)} lately, ${peak} at the peak`;
-  return svg;
 }

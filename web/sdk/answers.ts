@@ -29,10 +29,17 @@ export interface Suggestion {
   likely: boolean;
 }
 
+export interface Topic {
+  name: string;
+  probability: number;
+}
+
 export interface Answer {
   suggestions: Suggestion[];
   /** What is typed of the hashtag at the caret, without its sign. Absent outside a hashtag. */
   completing?: string;
+  /** The class of the server's ontology that the draft is about. Absent if none stands out. */
+  topic?: Topic;
 }
 
 export interface TagDetails {

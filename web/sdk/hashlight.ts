@@ -1,7 +1,7 @@
 // The SDK's public face: /sdk/hashlight.js and the npm package.
 import { type Source, Widget, type WidgetOptions } from "./widget/widget.ts";
 
-export type { Answer, Suggestion, SuggestOptions, TagDetails } from "./answers.ts";
+export type { Answer, Suggestion, SuggestOptions, TagDetails, Topic } from "./answers.ts";
 export { type Network, networks, type Rules } from "./networks.ts";
 export { type Connection, describeStatus, type Status } from "./status.ts";
 export { createSuggester, Suggester, type SuggesterOptions } from "./suggester.ts";

@@ -44,7 +44,7 @@ export function describeStatus(status: Status): string {
 export function caveat(status: Status): string {
   if (status.connection === "offline") return describeStatus(status);
   if (status.starter) return "Starter model";
-  return isStale(status) ? `Model updated ${age(status)}` : "";
+  return isStale(status) ? `Model updated ${age(status.updated)}` : "";
 }
 
 export function samePosition(a: Position, b: Position): boolean {
@@ -54,15 +54,16 @@ export function samePosition(a: Position, b: Position): boolean {
 function describeModel(status: Status): string {
   if (!status.loaded) return "no model yet";
   if (status.starter) return "starter model";
-  return `${isStale(status) ? "stale model," : "model"} updated ${age(status)}`;
+  return `${isStale(status) ? "stale model," : "model"} updated ${age(status.updated)}`;
 }
 
 function isStale(status: ModelStatus): boolean {
   return status.loaded && Date.now() / 1000 - status.updated > STALE_SECONDS;
 }
 
-function age(status: ModelStatus): string {
-  const seconds = Date.now() / 1000 - status.updated;
+/** How long ago a Unix time was, in words. */
+export function age(time: number): string {
+  const seconds = Date.now() / 1000 - time;
   const units = { year: 365 * 86_400, day: 86_400, hour: 3600, minute: 60 };
   for (const [unit, length] of Object.entries(units)) {
     const count = Math.floor(seconds / length);

@@ -7,7 +7,7 @@ import type { Call, Reply } from "./worker.ts";
 export interface SuggesterOptions {
   /** The address of a `syncd` to follow. */
   server?: string | URL | undefined;
-  /** The server's channel, if not its default one. */
+  /** The server's channel. Without one, the server picks by the browser's languages. */
   channel?: string | undefined;
   /** The server's read token, if it asks for one. */
   token?: string | undefined;
@@ -50,7 +50,7 @@ export class Suggester {
     return (await this.answer(text, options)).suggestions;
   }
 
-  /** Like `suggest`, and also tells whether the tags complete the one at the caret. */
+  /** Like `suggest`, and also tells the draft's topic, and whether the tags complete the one at the caret. */
   answer(text: string, options: SuggestOptions = {}): Promise<Answer> {
     return this.#call("answer", text, options);
   }

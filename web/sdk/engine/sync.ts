@@ -22,7 +22,7 @@ const DOWNLOAD_LIMIT_MS = 300_000;
 
 /**
  * Carries out the module's plans until `signal` aborts. This is the only code that talks to a server:
- * it sends the channel, the token and the model's position, and never a body or a frame.
+ * it sends the channel or the languages, the token and the model's position, and never a body or a frame.
  */
 export async function sync(remote: Remote, follower: Follower, signal: AbortSignal): Promise<void> {
   follower.report("connecting");
@@ -42,6 +42,12 @@ export async function sync(remote: Remote, follower: Follower, signal: AbortSign
   }
 }
 
+/** With no channel named, the server picks one by the browser's languages. */
+function inOwnLanguage(url: URL): URL {
+  if (!url.searchParams.has("channel")) url.searchParams.set("lang", navigator.languages.join(","));
+  return url;
+}
+
 /** The address of one of the channel's resources. A server may live under a path. */
 export function endpoint({ server, channel }: Remote, resource: string, query = ""): URL {
   const url = new URL(server);
@@ -53,7 +59,7 @@ export function endpoint({ server, channel }: Remote, resource: string, query = 
 }
 
 async function download(remote: Remote, signal: AbortSignal): Promise<Bytes> {
-  const url = endpoint(remote, "snapshot");
+  const url = inOwnLanguage(endpoint(remote, "snapshot"));
   const response = await fetch(url, {
     headers: remote.token ? { Authorization: `Bearer ${remote.token}` } : {},
     cache: "no-store",
@@ -69,7 +75,7 @@ async function download(remote: Remote, signal: AbortSignal): Promise<Bytes> {
 
 /** Applies frames until the link fails, or resolves when the module needs a snapshot instead. */
 function follow(remote: Remote, query: string, follower: Follower, signal: AbortSignal): Promise<void> {
-  const url = endpoint(remote, "sync", query);
+  const url = inOwnLanguage(endpoint(remote, "sync", query));
   url.protocol = url.protocol.replace("http", "ws");
   // A browser's socket has no headers but this one, and an address would put the token in proxies' logs.
   const socket = new WebSocket(url, remote.token ? ["hashlight", `bearer.${remote.token}`] : []);

@@ -1,4 +1,4 @@
-import type { Answer, Suggestion, SuggestOptions } from "../answers.ts";
+import type { Answer, Suggestion, SuggestOptions, Topic } from "../answers.ts";
 import { type Network, networks, type Rules } from "../networks.ts";
 import { caveat, type Status } from "../status.ts";
 import { type Draft, planEdit, signBefore } from "./edit.ts";
@@ -23,8 +23,8 @@ export interface WidgetOptions {
   max?: number | undefined;
   /** Say beside the chips when the model is offline, stale or the starter. The default is true. */
   caveats?: boolean | undefined;
-  /** Called with the suggestions on show whenever they are drawn. */
-  onChange?: ((suggestions: Suggestion[]) => void) | undefined;
+  /** Called with the suggestions on show, and the draft's topic, whenever they are drawn. */
+  onChange?: ((suggestions: Suggestion[], topic: Topic | undefined) => void) | undefined;
 }
 
 // Asked for beyond `max`, to make up for tags that are dismissed or do not fit.
@@ -40,6 +40,7 @@ export class Widget {
   readonly #detached = new AbortController();
 
   #shown = NOTHING;
+  #topic: Topic | undefined;
   /** The draft that `#shown` answers, and the newest one seen. */
   #answered: Draft | undefined;
   #latest: Draft | undefined;
@@ -136,7 +137,7 @@ export class Widget {
       this.#dismissed.clear();
       this.#closedAt = undefined;
     }
-    this.#latest = undefined;
+    this.#latest = this.#topic = undefined;
     this.#show(NOTHING);
   }
 
@@ -167,6 +168,7 @@ export class Widget {
     const held = sameDraft(draft, this.#answered) ? this.#shown.suggestions[this.#shown.active] : undefined;
     const kept = suggestions.findIndex(({ tag }) => tag === held?.tag);
     this.#answered = draft;
+    this.#topic = answer.topic;
     this.#show({ suggestions, completing, active: completing ? Math.max(kept, 0) : kept });
 
     if (completing || sameDraft(draft, this.#settled) || !/\S/.test(draft.text.charAt(draft.caret - 1)))
@@ -182,7 +184,7 @@ export class Widget {
   #show(choices: Choices): void {
     this.#shown = choices;
     this.#panel.draw(choices);
-    this.options.onChange?.(choices.suggestions);
+    this.options.onChange?.(choices.suggestions, this.#topic);
   }
 
   #onKey(event: KeyboardEvent): void {
