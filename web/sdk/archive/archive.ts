@@ -24,13 +24,11 @@ export async function readArchive(file: Blob): Promise<string[]> {
   }
   posts.sort((a, b) => (a.time || 0) - (b.time || 0));
 
-  // A template's content is inert: nothing in it runs or loads.
-  const parser = document.createElement("template");
+  // A parsed document is inert: nothing in it runs or loads.
+  const parser = new DOMParser();
   const texts: string[] = [];
   for (const { html } of posts) {
-    if (/[<&]/.test(html)) parser.innerHTML = html;
-    else parser.content.textContent = html;
-    texts.push(parser.content.textContent.trim());
+    texts.push(/[<&]/.test(html) ? parser.parseFromString(html, "text/html").body.textContent : html);
     if (texts.length % POSTS_PER_TURN === 0) await new Promise((resolve) => setTimeout(resolve));
   }
   return texts;
