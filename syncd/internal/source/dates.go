@@ -39,7 +39,7 @@ func parseTime(value string, order DateOrder) (time.Time, error) {
 	if isMissing(value) {
 		return time.Time{}, nil
 	}
-	for _, layout := range []string{time.RFC3339, time.RubyDate} {
+	for _, layout := range []string{time.RFC3339, time.DateTime, time.RubyDate} {
 		if t, err := time.ParseInLocation(layout, value, time.UTC); err == nil {
 			return t.UTC(), nil
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,16 +15,16 @@ import (
 // lenient accepts what real files have: a post cut in the middle of a surrogate pair, and a member written twice.
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
+// documentOpening allows for a title or a comment above. That is an error, but the lines below are no records.
+var documentOpening = regexp.MustCompile(`^([^{\n]*\n){0,3}\s*[{[]\s*\n`)
+
 // isJSONLines reports whether a bad line can be passed over. It cannot inside an array or an indented object.
 func isJSONLines(head []byte) bool {
 	head = bytes.TrimSpace(head)
-	if bytes.HasPrefix(head, []byte("[")) {
+	if bytes.HasPrefix(head, []byte("[")) || documentOpening.Match(head) {
 		return false
 	}
 	first, _, _ := bytes.Cut(head, []byte("\n"))
-	if string(bytes.TrimSpace(first)) == "{" {
-		return false
-	}
 	value, err := jsontext.NewDecoder(bytes.NewReader(head), lenient).ReadValue()
 	return err != nil || len(value) <= len(first)
 }

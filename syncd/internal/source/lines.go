@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -22,7 +21,8 @@ func frameLines(in *bufio.Reader) framer {
 			if last = errors.Is(err, io.EOF); err != nil && !last {
 				return err
 			}
-			next := record{line: number, bytes: bytes.TrimSpace(line)}
+			// Files that were joined have a byte-order mark at each seam.
+			next := record{line: number, bytes: bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))}
 			if length > MaxRecordBytes {
 				next = record{line: number, err: errLongRecord}
 			} else if len(next.bytes) == 0 {
@@ -53,7 +53,7 @@ func decodeLine(line record, outcomes []outcome) []outcome {
 	if !utf8.Valid(line.bytes) {
 		return append(outcomes, outcome{err: fileError{errEncoding}})
 	}
-	return append(outcomes, created(plainPost(Post{Text: strings.TrimSpace(string(line.bytes))})))
+	return append(outcomes, created(plainPost(Post{Text: string(line.bytes)})))
 }
 
 // A tape lets a streaming parser read while it keeps the bytes since the last record,

@@ -25,7 +25,10 @@ func decodeEntities(s string) string {
 	for ; at >= 0; at = strings.IndexByte(s, '&') {
 		decoded.WriteString(s[:at])
 		s = s[at:]
-		length := max(1, len(entity.FindString(s)))
+		length := len("&amp;") // by far the commonest
+		if !strings.HasPrefix(s, "&amp;") {
+			length = max(1, len(entity.FindString(s)))
+		}
 		if plain := html.UnescapeString(s[:length]); plain == ";" || !strings.HasSuffix(plain, ";") {
 			decoded.WriteString(plain)
 		} else {

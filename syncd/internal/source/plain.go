@@ -22,6 +22,7 @@ func Plain(post Post) Post {
 }
 
 func plainPost(post Post) (Post, error) {
+	post.Text = strings.TrimSpace(post.Text)
 	switch {
 	case len(post.Text) > MaxTextBytes:
 		return Post{}, errLongText
