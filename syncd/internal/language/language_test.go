@@ -2,6 +2,7 @@ package language
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 
 	"hashlight/syncd/internal/source"
@@ -101,4 +102,17 @@ func TestPick(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", header, got, want)
 		}
 	}
+}
+
+// A channel's name goes into paths and addresses, so no post may choose it freely.
+func FuzzRoute(f *testing.F) {
+	f.Add("pt-BR", "l'été 東京 привет")
+	f.Add("", "Kaffeepause ü")
+	name := regexp.MustCompile(`^([a-z]{2,3})?$`)
+	f.Fuzz(func(t *testing.T, lang, text string) {
+		routed := NewRouter(4, nil).Route(source.Post{Lang: lang, Text: text, Tags: []string{"tag"}})
+		if !name.MatchString(routed) || code(routed) != routed {
+			t.Errorf("got %q", routed)
+		}
+	})
 }

@@ -335,9 +335,13 @@ func FuzzReadFrom(f *testing.F) {
 			t.Errorf("%d posts, summary %v, error %v", len(r.posts), r.summary, r.err)
 		}
 		for _, post := range r.posts {
-			if all := fmt.Sprint(post); post.check() != nil || !utf8.ValidString(all) || slices.Contains(post.Tags, "") {
-				t.Errorf("unfit post %q", all)
-			}
+			wantFit(t, post)
 		}
 	})
+}
+
+func wantFit(t *testing.T, post Post) {
+	if all := fmt.Sprint(post); post.check() != nil || !utf8.ValidString(all) || slices.Contains(post.Tags, "") {
+		t.Errorf("unfit post %q", all)
+	}
 }

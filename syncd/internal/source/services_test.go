@@ -175,3 +175,30 @@ func TestBlueskyFacets(t *testing.T) {
 		t.Errorf("got %+v, %v", event, err)
 	}
 }
+
+// The followers call these decoders directly, with whatever a server sends.
+func FuzzStreamFrames(f *testing.F) {
+	for frame := range strings.Lines(blueskyCapture) {
+		f.Add(frame)
+	}
+	f.Add(blueskyFrame("a", "create", "1", `{"text":"é #go","facets":[{"index":{"byteStart":3,"byteEnd":6},"features":[{"$type":"app.bsky.richtext.facet#tag","tag":"go"}]}]}`))
+	f.Add(fmt.Sprintf(`{"event":"update","payload":%q}`, mastodonStatus(`"content":"<p>a<br><br><a>#<span>b</span></a></p>","tags":[{"name":"b"}]`)))
+	f.Fuzz(func(t *testing.T, frame string) {
+		fromBluesky, blueskyErr := DecodeJetstream([]byte(frame))
+		fromMastodon, _, mastodonErr := DecodeMastodonFrame([]byte(frame))
+		for _, o := range []outcome{{Event: fromBluesky, err: blueskyErr}, {Event: fromMastodon, err: mastodonErr}} {
+			if o.err == nil && o.Change <= Edited {
+				wantFit(t, o.Post)
+			}
+		}
+	})
+}
+
+func FuzzMarkup(f *testing.F) {
+	f.Add(`<p>a &amp; &#x23;b<br/><a href="c">#<span>d</span></a></p><script>e</script>`)
+	f.Fuzz(func(t *testing.T, markup string) {
+		if post, err := plainPost(Post{Text: strings.ToValidUTF8(markup, "")}); err == nil {
+			wantFit(t, post)
+		}
+	})
+}
