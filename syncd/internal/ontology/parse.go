@@ -14,7 +14,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const formatVersion = "1"
+const (
+	formatVersion = "1"
+	commentHint   = "in YAML, # starts a comment, so write a tag without it"
+)
 
 // A builder gathers the classes of several files.
 type builder struct {
@@ -119,6 +122,8 @@ func (b *builder) class(name string, at, body ast.Node) error {
 		seedLeaves = leaves
 	} else if err := b.related(seeds, []string{"seeds"}, &seedLeaves); err != nil {
 		return err
+	} else if len(seedLeaves) == 0 {
+		return b.errorAt(seeds, "no seed is listed: %s", commentHint)
 	}
 	if leaves = slices.Concat(leaves, seedLeaves); len(leaves) == 0 {
 		return b.errorAt(at, "the class %q has no concepts", name)
@@ -178,7 +183,7 @@ func (b *builder) related(node ast.Node, path []string, leaves *[]leaf) error {
 	case *ast.SequenceNode:
 		for _, item := range node.Values {
 			if item.Type() == ast.NullType {
-				return b.errorAt(item, "an item is empty: in YAML, # starts a comment, so write a tag without it")
+				return b.errorAt(item, "an item is empty: %s", commentHint)
 			}
 			if err := b.related(item, path, leaves); err != nil {
 				return err
