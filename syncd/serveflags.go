@@ -19,6 +19,7 @@ import (
 	"hashlight/syncd/internal/api"
 	"hashlight/syncd/internal/follow"
 	"hashlight/syncd/internal/node"
+	"hashlight/syncd/internal/ontology"
 	"hashlight/syncd/internal/store"
 	"hashlight/web"
 )
@@ -35,7 +36,7 @@ type serveSettings struct {
 	api  api.Options
 
 	listen, tlsCert, tlsKey, reserve string
-	roles, follow                    []string
+	roles, follow, ontologies        []string
 	public, byLanguage, logJSON      bool
 	maxLanguages                     int
 	logLevel                         slog.Level
@@ -52,6 +53,7 @@ func bindServe(cmd *cobra.Command) *serveSettings {
 	flags.BoolVar(&s.byLanguage, "by-language", false, "give each language a channel, and each browser that of its own")
 	flags.Var((*count)(&s.maxLanguages), "max-languages", "the most languages that get a channel")
 	bindLearning(cmd, &s.node.Channel.Learn)
+	flags.StringArrayVar(&s.ontologies, "ontology", nil, "the topics to classify posts by: a YAML `file`, or the name of a shipped one (default general)")
 	flags.DurationVar(&s.node.Channel.CheckpointEvery, "checkpoint-every", 5*time.Minute, "the longest that a deleted post stays on the disk")
 	flags.StringVar(&s.reserve, "reserve", "256MB", "refuse new posts when the disk has less than this `size` free")
 
@@ -103,6 +105,9 @@ func (s *serveSettings) complete(cmd *cobra.Command, bound *net.TCPAddr, hasFile
 	}
 	if s.byLanguage {
 		s.node.Languages = s.maxLanguages
+	}
+	if s.node.Channel.Census.Ontology, err = ontology.Load(s.ontologies...); err != nil {
+		return err
 	}
 	s.node.Followers, err = follow.All(s.follow, follow.Options{MastodonToken: os.Getenv("HASHLIGHT_MASTODON_TOKEN"), Log: s.node.Log})
 	if err != nil {

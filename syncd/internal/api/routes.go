@@ -65,5 +65,7 @@ var routes = []route{
 	{get, adminPath + "history", Admin, node.Edge, small, (*call).history},
 	{get, adminPath + "audit", Admin, node.Edge, small, (*call).auditLog},
 	{get, adminPath + "trending", Admin, node.Edge, small, relay(channel.Inspect)},
+	{get, adminPath + "classes", Admin, node.Edge, small, relay(channel.Classes)},
+	{get, adminPath + "related", Admin, node.Edge, small, (*call).related},
 	{post, adminPath + "try", Admin, node.Edge, small, relay(channel.Try)},
 }

@@ -86,6 +86,22 @@ func (c *call) history() error {
 	return c.reply(map[string]any{"samples": c.node.Monitor.History(asked.Name)})
 }
 
+func (c *call) related() error {
+	n, err := c.number("n", 10, 1, 100)
+	if err != nil {
+		return err
+	}
+	asked, err := c.channel()
+	if err != nil {
+		return err
+	}
+	relatives, err := channel.Related.Ask(c.ctx(), c.node.Store, asked.Name, channel.Kin{Tag: c.query.Get("tag"), N: int(n)})
+	if err != nil {
+		return err
+	}
+	return c.reply(relatives)
+}
+
 func (c *call) auditLog() error {
 	limit, err := c.number("limit", 100, 1, 10_000)
 	if err != nil {

@@ -20,8 +20,8 @@ const (
 type checkpointPlan struct {
 	dirtySince time.Time // zero if the last checkpoint has everything
 	// replay is the time that was spent learning since the last checkpoint, which took cost.
-	replay, cost        time.Duration
-	notBefore, lastBulk time.Time
+	replay, cost time.Duration
+	notBefore    time.Time
 }
 
 func (p *checkpointPlan) touch(learning time.Duration) {
@@ -31,16 +31,16 @@ func (p *checkpointPlan) touch(learning time.Duration) {
 }
 
 // due keeps checkpoints to a sixth of a busy learner's time, and lets a file be learned in one go.
-func (p *checkpointPlan) due(every time.Duration) bool {
+func (p *checkpointPlan) due(every time.Duration, lastBulk time.Time) bool {
 	longest := max(longestReplay, 5*p.cost)
-	if time.Since(p.lastBulk) < time.Second {
+	if time.Since(lastBulk) < time.Second {
 		longest *= 10
 	}
 	return !p.dirtySince.IsZero() && time.Now().After(p.notBefore) && (time.Since(p.dirtySince) > every || p.replay > longest)
 }
 
 func (t *term) checkpointIfDue() error {
-	if !t.checkpoints.due(t.config.CheckpointEvery) {
+	if !t.checkpoints.due(t.config.CheckpointEvery, t.bulkTime()) {
 		return nil
 	}
 	last, err := t.channel.Log.Last(t.ctx)

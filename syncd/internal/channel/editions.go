@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"hashlight/shared/model"
-	"hashlight/shared/text"
+	"hashlight/syncd/internal/census"
 	"hashlight/syncd/internal/learn"
+	"hashlight/syncd/internal/ontology"
 	"hashlight/syncd/internal/publish"
 	"hashlight/syncd/internal/source"
 	"hashlight/syncd/internal/starter"
@@ -23,11 +24,12 @@ type edition struct {
 }
 
 var starterModel = sync.OnceValue(func() []byte {
-	learner := learn.New(learn.Config{})
+	learner := learn.New(learn.Config{FixedRanker: true})
 	for _, post := range starter.Texts() {
-		learner.Learn(learn.Prepare(source.Post{Text: post, Tags: text.Hashtags(post)}))
+		learner.Learn(learn.Prepare(source.Plain(source.Post{Text: post})))
 	}
 	publisher := publish.New(learner, publish.Config{Starter: true})
+	publisher.SetPart(model.ClassifierPart, census.Part(learner, ontology.General()))
 	publisher.Flush()
 	return publisher.State().Snapshot()
 })
@@ -103,6 +105,7 @@ func (t *term) publish(amended bool) error {
 		}
 		t.enforceLedger()
 	}
+	t.offerClassifier()
 	for epoch, e := range t.editions {
 		firstNew := e.State().NextRow()
 		delta := e.Flush()

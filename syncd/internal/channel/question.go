@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"hashlight/syncd/internal/census"
+	"hashlight/syncd/internal/hybridtags"
 	"hashlight/syncd/internal/store"
 )
 
@@ -31,15 +33,17 @@ type Question[In, Out any] string
 
 // The questions.
 const (
-	Await      Question[Mark, struct{}]       = "await"
-	Push       Question[Candidate, Receipt]   = "push"
-	Rollout    Question[Share, Receipt]       = "rollout"
-	Rollback   Question[Target, Receipt]      = "rollback"
-	Moderate   Question[Ruling, Receipt]      = "moderate"
-	Checkpoint Question[struct{}, Receipt]    = "checkpoint"
-	Restore    Question[Replacement, Receipt] = "restore"
-	Inspect    Question[struct{}, Insight]    = "inspect"
-	Try        Question[Trial, Suggestions]   = "try"
+	Await      Question[Mark, struct{}]            = "await"
+	Push       Question[Candidate, Receipt]        = "push"
+	Rollout    Question[Share, Receipt]            = "rollout"
+	Rollback   Question[Target, Receipt]           = "rollback"
+	Moderate   Question[Ruling, Receipt]           = "moderate"
+	Checkpoint Question[struct{}, Receipt]         = "checkpoint"
+	Restore    Question[Replacement, Receipt]      = "restore"
+	Inspect    Question[struct{}, Insight]         = "inspect"
+	Try        Question[Trial, Suggestions]        = "try"
+	Classes    Question[struct{}, census.Report]   = "classes"
+	Related    Question[Kin, hybridtags.Relatives] = "related"
 )
 
 // A Receipt says in a sentence what was done.
@@ -128,6 +132,8 @@ func (t *term) answerQuestions() error {
 		Restore.answerWith(t, t.restore),
 		Inspect.answerWith(t, t.inspect),
 		Try.answerWith(t, t.try),
+		Classes.answerWith(t, t.classes),
+		Related.answerWith(t, t.related),
 	)
 }
 
@@ -139,8 +145,11 @@ type Mark struct {
 
 func (t *term) await(mark Mark) (struct{}, error) {
 	err := t.learned.await(t.ctx, mark.Record)
-	if err == nil && mark.Published {
-		err = t.do(func() error { return t.publish(false) })
+	if err != nil || !mark.Published {
+		return struct{}{}, err
 	}
-	return struct{}{}, err
+	if _, err := t.updateCensus(); err != nil {
+		return struct{}{}, err
+	}
+	return struct{}{}, t.do(func() error { return t.publish(false) })
 }

@@ -65,14 +65,16 @@ func (t *term) restoreLearner(checkpoint store.Checkpoint) (err error) {
 		t.learned.set(checkpoint.Log)
 		encoded, err = t.channel.ReadCheckpoint(t.ctx, checkpoint, learnerPart)
 	default:
-		t.learner.Store(learn.New(t.config.Learn))
+		t.adopt(learn.New(t.config.Learn))
 		return nil
 	}
 	if err != nil {
 		return err
 	}
 	learner, err := learn.Restore(t.config.Learn, encoded)
-	t.learner.Store(learner)
+	if err == nil {
+		t.adopt(learner)
+	}
 	return err
 }
 

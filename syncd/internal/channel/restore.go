@@ -98,7 +98,7 @@ func (t *term) restore(replacement Replacement) (Receipt, error) {
 	}
 	r := receipt("%s has %d posts", t.channel.Name, learner.Len())
 	return r, t.do(func() error {
-		t.learner.Store(learner)
+		t.adopt(learner)
 		t.ledger = replacement.Ledger
 		t.ledger.Restored = Restored{File: replacement.LearnerFile, Feed: t.feed.Last(), Log: t.learned.get()}
 		clear(t.editions)

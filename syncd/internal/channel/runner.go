@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hashlight/shared/suggest"
+	"hashlight/syncd/internal/census"
 	"hashlight/syncd/internal/learn"
 	"hashlight/syncd/internal/publish"
 	"hashlight/syncd/internal/store"
@@ -29,6 +30,7 @@ const (
 type Config struct {
 	Learn   learn.Config
 	Publish publish.Config
+	Census  census.Config
 	// CheckpointEvery is the longest that a change waits for a checkpoint.
 	CheckpointEvery time.Duration
 	Log             *slog.Logger
@@ -92,6 +94,7 @@ func (r *Runner) serveTerm(ctx, held context.Context, lease *store.Lease) error 
 	if err := t.answerQuestions(); err != nil {
 		return err
 	}
+	t.helpers.Go(t.takeCensus)
 	r.term.Store(t)
 	defer r.term.Store(nil)
 	r.config.Log.Debug("took the lease", "posts", t.learner.Load().Len())

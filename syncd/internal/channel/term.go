@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"hashlight/syncd/internal/census"
 	"hashlight/syncd/internal/learn"
 	"hashlight/syncd/internal/source"
 	"hashlight/syncd/internal/store"
@@ -43,6 +45,8 @@ type term struct {
 
 	// These are for any goroutine.
 	learner       atomic.Pointer[learn.Learner]
+	census        atomic.Pointer[census.Census]
+	lastBulk      atomic.Pointer[time.Time]
 	servesLearned atomic.Bool
 	learned       progress
 	figures       figures
@@ -55,6 +59,15 @@ func newTerm(ctx context.Context, r *Runner) *term {
 		batches: make(chan batch, 1), broken: make(chan error, 1), jobs: make(chan func() error),
 	}
 }
+
+// adopt puts a learner in place of the term's own.
+func (t *term) adopt(learner *learn.Learner) {
+	t.learner.Store(learner)
+	t.census.Store(census.New(t.config.Census))
+}
+
+// bulkTime is when a part of a file was last learned.
+func (t *term) bulkTime() time.Time { return *cmp.Or(t.lastBulk.Load(), new(time.Time)) }
 
 func (t *term) end(abort context.CancelCauseFunc) {
 	abort(errTermOver)
@@ -156,7 +169,7 @@ func (t *term) learn(b batch) {
 		t.publishAt = t.quietUntil
 		return
 	}
-	if t.checkpoints.lastBulk = time.Now(); !t.publishAt.Equal(t.quietUntil) {
+	if t.lastBulk.Store(new(time.Now())); !t.publishAt.Equal(t.quietUntil) {
 		t.publishAt = time.Now().Add(bulkPause)
 	}
 }

@@ -124,6 +124,9 @@ func (n *Node) start(ctx context.Context) (err error) {
 			return ErrOwnPosts
 		}
 	}
+	if err := n.shareClassifying(); err != nil {
+		return err
+	}
 	if _, err := n.Make(ctx, channel.Default); err != nil {
 		return err
 	}

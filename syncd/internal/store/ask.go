@@ -18,7 +18,16 @@ func askSubject(address string) string { return "hashlight.ask." + address }
 
 // Answer calls answer, in a goroutine of its own, for each question sent to the address until ctx ends.
 func (s *Store) Answer(ctx context.Context, address string, answer func(question []byte) []byte) error {
-	subscription, err := s.conn.Subscribe(askSubject(address), func(question *nats.Msg) {
+	return s.answer(ctx, address, "", answer)
+}
+
+// AnswerInTurn is Answer, but each question goes to only one of the processes at the address.
+func (s *Store) AnswerInTurn(ctx context.Context, address string, answer func(question []byte) []byte) error {
+	return s.answer(ctx, address, "hashlight", answer)
+}
+
+func (s *Store) answer(ctx context.Context, address, queue string, answer func(question []byte) []byte) error {
+	subscription, err := s.conn.QueueSubscribe(askSubject(address), queue, func(question *nats.Msg) {
 		go func() { _ = question.Respond(answer(question.Data)) }() // The asker times out.
 	})
 	if err != nil {
