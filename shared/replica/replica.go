@@ -20,7 +20,6 @@ type Replica struct {
 	engine     suggest.Engine
 	moderation suggest.Moderation
 	sync       syncState
-	topics     topics
 }
 
 // New returns a replica with no model, which suggests from the History alone.
