@@ -13,10 +13,21 @@ const tagJoiners = "_\u200c\u200d\ua67e\u05be\u05f3\u05f4\uff5e\u301c\u309b\u309
 
 // Hashtags returns the hashtags of s by twitter-text's rule, as written and without the sign.
 func Hashtags(s string) []string {
-	if !strings.Contains(s, "#") && !strings.Contains(s, "＃") {
-		return nil
+	if strings.Contains(s, "＃") {
+		return names(s, Hashtag)
 	}
-	return names(s, Hashtag)
+	// No token goes over a space, so only the pieces with a sign are read.
+	var found []string
+	for at := strings.IndexByte(s, '#'); at >= 0; at = strings.IndexByte(s, '#') {
+		var piece string
+		piece, s, _ = strings.Cut(s[strings.LastIndexByte(s[:at], ' ')+1:], " ")
+		for token := range Tokens(piece) {
+			if token.Kind == Hashtag {
+				found = append(found, token.Name())
+			}
+		}
+	}
+	return found
 }
 
 // IsHashtag reports whether a name, with a sign before it, is one whole hashtag.

@@ -48,12 +48,17 @@ func grams(run string) iter.Seq[string] {
 			}
 			from, characters := 0, 0
 			for to := 0; to < len(part); {
+				last := to
 				to = characterEnd(part, to)
+				// A Han character means something alone, and joins words that pairs would keep apart.
+				if current == han && !yield(part[last:to]) {
+					return
+				}
 				if characters++; characters > gramLength[current] {
 					from = characterEnd(part, from)
 				}
 				// Short hiragana runs are particles and endings; a lone katakana is decoration.
-				short := to == len(part) && (current == han || current != hiragana && characters > 1)
+				short := to == len(part) && current != hiragana && characters > 1
 				if (characters >= gramLength[current] || short) && !yield(part[from:to]) {
 					return
 				}

@@ -12,7 +12,7 @@ const MaxWordBytes = 96
 const minWordLength = 3
 
 // Words returns what a model knows of a text, folded and in order: its words without stop words, numbers
-// and words under three letters; its mentions, cashtags and emoji; and the hosts of its links.
+// and words under three letters, initials aside; its mentions, cashtags and emoji; and the hosts of its links.
 func Words(s string) []string {
 	// All words share one string, which makes two allocations a post instead of one a word.
 	joined, count := make([]byte, 0, 512), 0
@@ -29,7 +29,7 @@ func Words(s string) []string {
 		switch token.Kind {
 		case Word:
 			joined = AppendWord(joined, token.Text)
-			keep(from, IsContentWord(joined[from:]))
+			keep(from, IsContentWord(joined[from:]) || IsInitials(token.Text))
 		case Unspaced:
 			for gram := range grams(Identity(token.Text)) {
 				from = len(joined)
@@ -91,4 +91,9 @@ func IsContentWord(word []byte) bool {
 		}
 	}
 	return letters && length >= minWordLength && !IsStopWord(word)
+}
+
+// IsInitials reports whether a word, as written, is a short name such as NY, EU or G7.
+func IsInitials(word string) bool {
+	return len(word) == 2 && 'A' <= word[0] && word[0] <= 'Z' && word[1] <= 'Z' && word != "RT"
 }

@@ -17,10 +17,22 @@ type Tag struct {
 	// Adoptions counts the uses by an author who was not among the tag's latest users.
 	Adoptions uint32
 
+	// agreements counts, over all pairs of its rows, the words that both have.
+	agreements uint64
+	totalRowLength uint64
 	heat      Heat
 	heatAt    uint32
 	spellings []uint32
 }
+
+// Cohesion is how many words two of the tag's rows share, on average: high for a slogan, low for a place.
+func (t *Tag) Cohesion() float32 {
+	uses := float32(t.Uses())
+	return float32(t.agreements) / (uses*(uses-1)/2 + 0.5)
+}
+
+// MeanRowLength is the mean number of words in the rows that hold the tag.
+func (t *Tag) MeanRowLength() float32 { return float32(t.totalRowLength) / float32(t.Uses()) }
 
 type spelling struct {
 	text string

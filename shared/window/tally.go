@@ -54,7 +54,8 @@ func (t *Tally) find(tag uint32) int {
 	return at
 }
 
-func (t *Tally) add(tag uint32) {
+// add returns the count before.
+func (t *Tally) add(tag uint32) uint32 {
 	if int(t.used+1)*5 > len(t.slots)*4 {
 		t.resize()
 	}
@@ -64,12 +65,14 @@ func (t *Tally) add(tag uint32) {
 		t.used++
 	}
 	slot.count++
+	return slot.count - 1
 }
 
-func (t *Tally) remove(tag uint32) {
+// remove returns the count after.
+func (t *Tally) remove(tag uint32) uint32 {
 	hole := t.find(tag)
 	if t.slots[hole].count--; t.slots[hole].count > 0 {
-		return
+		return t.slots[hole].count
 	}
 	t.used--
 	// Later entries of the cluster are placed again, so that no probe stops early at the hole.
@@ -81,6 +84,7 @@ func (t *Tally) remove(tag uint32) {
 	if slotsFor(t.used)*3 < len(t.slots)*2 {
 		t.resize()
 	}
+	return 0
 }
 
 func (t *Tally) resize() {

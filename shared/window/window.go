@@ -45,7 +45,7 @@ func (w *Window) Add(words []uint32, uses []Use, hour uint32) uint32 {
 		word.rows.Push(number)
 		word.totalRowLength += uint64(len(row.Words))
 		for _, tag := range row.Tags {
-			word.Tags.add(tag)
+			w.Tag(tag).agreements += uint64(word.Tags.add(tag))
 		}
 	}
 	for i, id := range row.Tags {
@@ -55,6 +55,7 @@ func (w *Window) Add(words []uint32, uses []Use, hour uint32) uint32 {
 		tag.rows.Push(number)
 		tag.Adoptions += use & Adopted
 		tag.warm(number)
+		tag.totalRowLength += uint64(len(row.Words))
 		for _, other := range row.Tags {
 			if other != id {
 				tag.Tags.add(other)
@@ -92,7 +93,7 @@ func (w *Window) Remove(number uint32) {
 		word.remove(number)
 		word.totalRowLength -= uint64(len(row.Words))
 		for _, tag := range row.Tags {
-			word.Tags.remove(tag)
+			w.Tag(tag).agreements -= uint64(word.Tags.remove(tag))
 		}
 		w.ReleaseWord(id)
 	}
@@ -101,6 +102,7 @@ func (w *Window) Remove(number uint32) {
 		tag.remove(number)
 		tag.Adoptions -= use & Adopted
 		tag.cool(number)
+		tag.totalRowLength -= uint64(len(row.Words))
 		for _, other := range row.Tags {
 			if other != id {
 				tag.Tags.remove(other)
