@@ -65,8 +65,12 @@ web-format: $(NODE_TOOLS)
 web-suites: $(NODE_TOOLS)
 	rm -rf web/build/test web/build/editors
 	$(BUNDLE) --splitting --define:global=globalThis --outdir=web/build/editors web/test/editors/index.html web/test/editors/page.*
-	$(ESBUILD) --platform=node --format=esm --packages=external --sourcemap=inline --outdir=web/build/test web/test/*.test.ts
+	$(ESBUILD) --platform=node --format=esm --packages=external --sourcemap=inline \
+		--entry-names=[name] --outdir=web/build/test web/test/*.test.ts web/bench/*.bench.ts
 
 web-test: web-extension web-package web-suites
 	$(WEB_EXT) lint --source-dir web/build/firefox
 	node --enable-source-maps --test --test-concurrency=1 --test-reporter=spec web/build/test/$(SUITES).test.js
+
+bench-web: web-extension web-suites
+	node --enable-source-maps --test-reporter=spec web/build/test/browser.bench.js

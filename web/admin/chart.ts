@@ -62,7 +62,8 @@ export class Chart {
       preserveAspectRatio: "none",
       "aria-hidden": "true",
     });
-    heights.forEach((values, s) => picture.append(this.#shape(values, heights[s - 1], top, s)));
+    // Lower series go in front, so that an empty one does not recolour the edge under it.
+    heights.forEach((values, s) => picture.prepend(this.#shape(values, heights[s - 1], top, s)));
 
     const ticks = Array.from({ length: GRID_STEPS + 1 }, (_, i) =>
       this.style.format(top * (1 - i / GRID_STEPS)),

@@ -24,8 +24,9 @@ function start(): void {
       site = undefined;
       running.abort();
     }
-    // A box can turn private while it is in use. This runs before each keystroke reaches it.
-    if (current && (current.site !== site || !isComposeBox(current.box, site))) release();
+    // A box can go, or turn private, while it is in use. This runs before each keystroke reaches it.
+    if (current && (current.site !== site || !current.box.isConnected || !isComposeBox(current.box, site)))
+      release();
 
     const box = focusedElement();
     if (!site || !box?.matches(EDITABLE) || box === current?.box || !isComposeBox(box, site)) return;

@@ -49,7 +49,7 @@ function showFigures({ learner, model, stable, canary, share, clients: byVersion
     [
       "Live hit@3",
       ranked ? percent(ranked.rate) : "–",
-      ranked ? `On the last ${count(ranked.posts)} scored posts` : "No post scored yet",
+      ranked ? `On ${count(ranked.posts)} recent posts` : "No post scored yet",
     ],
     ["Clients", count(sum(Object.values(byVersion))), `${bytes(bytesSent)} sent`],
     [
@@ -105,7 +105,7 @@ function showHealth({ sources, nodes }: Status): void {
         count(events),
         count(reconnects),
       ]),
-      "No live stream is followed. Start the server with --follow bluesky for one.",
+      "The server follows no live stream.",
     ),
   );
 

@@ -25,12 +25,13 @@ export interface LaunchSettings {
   /** Sends all traffic, loopback's too, through a `Wiretap`. */
   proxyPort?: number | undefined;
   firefoxPrefs?: Record<string, unknown>;
+  chromiumFlags?: string[];
 }
 
 /** A headless browser with a new profile, which can reach loopback and nothing else. */
 export function launchBrowser(
   name: BrowserName = "chromium",
-  { proxyPort, firefoxPrefs }: LaunchSettings = {},
+  { proxyPort, firefoxPrefs, chromiumFlags = [] }: LaunchSettings = {},
 ): Promise<Browser> {
   const common = { executablePath: executable(name), timeout: 120_000 };
   if (name === "firefox") {
@@ -63,6 +64,7 @@ export function launchBrowser(
       "--disable-component-update",
       "--disable-gpu",
       "--disable-quic",
+      ...chromiumFlags,
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ],
   });

@@ -12,7 +12,13 @@ export interface Post {
   id?: string;
   author?: string;
   time?: string;
-  label?: string;
+  lang?: string;
+}
+
+export interface ServeSettings {
+  flags?: string[];
+  port?: number;
+  readToken?: string;
 }
 
 /** A real `syncd serve` on a free loopback port. It keeps its port and data folder across restarts. */
@@ -24,11 +30,16 @@ export class Syncd {
   private constructor(
     readonly port: number,
     private readonly args: string[],
+    private readonly readToken: string | undefined,
   ) {}
 
   /** Starts a server that has learned `posts`; with none it serves the starter model. */
-  static async start(posts: Post[] = [], args: string[] = [], port?: number): Promise<Syncd> {
-    const syncd = new Syncd(port ?? (await freePort()), posts.length ? [corpusFile(posts), ...args] : args);
+  static async start(
+    posts: Post[] = [],
+    { flags = [], port, readToken }: ServeSettings = {},
+  ): Promise<Syncd> {
+    const args = posts.length ? [corpusFile(posts), ...flags] : flags;
+    const syncd = new Syncd(port ?? (await freePort()), args, readToken);
     await syncd.start();
     return syncd;
   }
@@ -40,7 +51,7 @@ export class Syncd {
   async start(): Promise<void> {
     const args = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.data, ...this.args];
     const child = spawn(inRepo("bin/syncd"), args, {
-      env: { ...process.env, HASHLIGHT_ADMIN_TOKEN: this.adminToken },
+      env: { ...process.env, HASHLIGHT_ADMIN_TOKEN: this.adminToken, HASHLIGHT_READ_TOKEN: this.readToken },
       stdio: ["ignore", "ignore", "pipe"],
     });
     this.#process = child;
@@ -60,13 +71,14 @@ export class Syncd {
     if (this.#process?.kill()) await once(this.#process, "exit");
   }
 
-  /** Sends posts to `POST /v1/posts`. */
-  async learn(posts: Post[]): Promise<void> {
-    const response = await fetch(`${this.url}/v1/posts`, {
-      method: "POST",
-      headers: { Authorization: `Bearer ${this.adminToken}` },
-      body: jsonLines(posts),
-    });
+  learn(posts: Post[]): Promise<void> {
+    return this.post("posts", jsonLines(posts));
+  }
+
+  /** Calls a route under /v1 with the admin token. */
+  async post(route: string, body: string): Promise<void> {
+    const headers = { Authorization: `Bearer ${this.adminToken}` };
+    const response = await fetch(`${this.url}/v1/${route}`, { method: "POST", headers, body });
     assert.ok(response.ok, await response.text());
   }
 }
