@@ -110,10 +110,7 @@ func (e *Extractor) Vector(t *Terms) supervised.Vector {
 		words := len(e.vector)
 		e.addAll(t.grams)
 		e.weigh(words)
-		for _, concept := range t.concepts {
-			e.mentions[concept.Class]++
-		}
-		for _, concept := range e.conceptsOfTags(t) {
+		for _, concept := range slices.Concat(t.concepts, e.conceptsOfTags(t)) {
 			e.mentions[concept.Class]++
 		}
 		e.addClasses(richClassValue)

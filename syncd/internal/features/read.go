@@ -8,13 +8,12 @@ import (
 	"hashlight/syncd/internal/ontology"
 )
 
-// longestConcept is the most words that a concept is looked for in.
-const longestConcept = 4
-
 // A Reader finds the terms of posts. It is safe for concurrent use.
 type Reader struct {
-	kind     Kind
-	concepts map[hash]*ontology.Concept // by their tags, and by their words with spaces between
+	kind Kind
+	// concepts are found by their tags, and by their words with spaces between.
+	// The first words of a longer one are there too, with nil if they are no concept themselves.
+	concepts map[hash]*ontology.Concept
 }
 
 // Terms are what a post gives before anything is known of other posts.
@@ -31,47 +30,68 @@ func NewReader(kind Kind, o *ontology.Ontology) *Reader {
 	r := &Reader{kind, make(map[hash]*ontology.Concept)}
 	for i, concept := range o.Concepts {
 		r.concepts[wordTerm.add(concept.Tag)] = &o.Concepts[i]
-		r.concepts[wordTerm.add(strings.Join(allWords(concept.Name), " "))] = &o.Concepts[i]
+		words := allWords(concept.Name)
+		for length := range words {
+			phrase := wordTerm.add(strings.Join(words[:length+1], " "))
+			if _, known := r.concepts[phrase]; length == len(words)-1 {
+				r.concepts[phrase] = &o.Concepts[i]
+			} else if !known {
+				r.concepts[phrase] = nil
+			}
+		}
 	}
 	return r
 }
 
 // Read finds the terms of a text, whose tags are given as written.
 func (r *Reader) Read(post string, tags []string) *Terms {
-	t, words := new(Terms), text.Words(post)
+	t := new(Terms)
 	if r.kind != Words {
-		t.spelled = make([]hash, len(words))
-		for i, word := range words {
-			t.spelled[i] = wordTerm.add(word)
-		}
 		for _, tag := range tags {
 			t.tags, t.pieces = append(t.tags, text.Identity(tag)), append(t.pieces, SplitTag(tag)...)
 		}
 	}
-	if r.kind != Tags && r.kind != Hybrid {
-		t.words = make([]hash, len(words))
-		for i, word := range words {
-			t.words[i] = stem(word)
-		}
+	var words []string
+	switch r.kind {
+	case Words:
+		t.words = hashes(text.Words(post), stem)
+	case WordsAndTags:
+		words = text.Words(post)
+		t.words = hashes(words, stem)
+	case Tags:
+		words = allWords(post)
+	case Hybrid:
+		words = allWords(post)
+		t.concepts = r.appendConcepts(nil, words)
+	case Rich:
+		words = allWords(post)
+		t.concepts = r.appendConcepts(nil, words)
+		t.addRich(post, words)
 	}
-	if r.kind != Rich && r.kind != Hybrid {
-		return t
-	}
-	all := allWords(post)
-	t.concepts = r.appendConcepts(nil, all)
-	if r.kind == Rich {
-		// Stop words and short words tell a personal post from a headline.
-		for _, word := range all {
-			if !text.IsContentWord([]byte(word)) {
-				t.words = append(t.words, wordTerm.add(word))
-			}
-		}
-		t.grams = make([]hash, 0, len(post))
-		for _, word := range slices.Concat(words, t.tags) {
-			t.grams = appendGrams(t.grams, word)
-		}
-	}
+	t.spelled = hashes(words, wordTerm.add)
 	return t
+}
+
+func (t *Terms) addRich(post string, all []string) {
+	content := text.Words(post)
+	t.words, t.grams = hashes(content, stem), make([]hash, 0, len(post))
+	// Stop words and short words tell a personal post from a headline.
+	for _, word := range all {
+		if !text.IsContentWord([]byte(word)) {
+			t.words = append(t.words, wordTerm.add(word))
+		}
+	}
+	for _, word := range slices.Concat(content, t.tags) {
+		t.grams = appendGrams(t.grams, word)
+	}
+}
+
+func hashes(words []string, hashOf func(string) hash) []hash {
+	hashed := make([]hash, len(words))
+	for i, word := range words {
+		hashed[i] = hashOf(word)
+	}
+	return hashed
 }
 
 // allWords returns every word of a text, folded.
@@ -90,9 +110,13 @@ func (r *Reader) appendConcepts(found []*ontology.Concept, words []string) []*on
 	for start := 0; start < len(words); {
 		var longest *ontology.Concept
 		phrase, length := wordTerm, 1
-		for i, word := range words[start:min(len(words), start+longestConcept)] {
+		for i, word := range words[start:] {
 			phrase = phrase.add(word)
-			if concept := r.concepts[phrase]; concept != nil {
+			concept, begins := r.concepts[phrase]
+			if !begins {
+				break
+			}
+			if concept != nil {
 				longest, length = concept, i+1
 			}
 			phrase = phrase.addByte(' ')

@@ -1,6 +1,9 @@
 package supervised
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // These are the defaults of MOA and River.
 const (
@@ -10,6 +13,9 @@ const (
 	// leastBranch is the share of a leaf's examples that each side of a split must get.
 	leastBranch = 0.01
 )
+
+// fewFeatures is the most features for which a leaf also weighs those that a vector lacks.
+const fewFeatures = 64
 
 // A Leaf predicts by naive Bayes or by the commonest class, whichever has been right more often.
 // The counts of its Bayes are also all that a split needs.
@@ -32,7 +38,7 @@ func newLeaf(examples []int) *Leaf {
 }
 
 func (l *Leaf) predict(x Vector) int {
-	if l.BayesLead < 0 {
+	if l.BayesLead < 0 || len(l.Bayes.Examples) == 0 {
 		return commonest(l.Examples)
 	}
 	l.vector = l.vector[:0]
@@ -41,10 +47,39 @@ func (l *Leaf) predict(x Vector) int {
 			l.vector = append(l.vector, Feature{ID: id})
 		}
 	}
-	if class := l.Bayes.Predict(l.vector); class != None {
-		return class
+	return l.byBayes()
+}
+
+// byBayes predicts l.vector. Among few features an absence says as much as a presence, so there the
+// model is Bernoulli's. Among a vocabulary's many, the multinomial one is both better and faster.
+func (l *Leaf) byBayes() int {
+	if len(l.Bayes.Table) > fewFeatures {
+		return l.Bayes.Predict(l.vector)
 	}
-	return commonest(l.Examples)
+	var present [fewFeatures]bool
+	for _, feature := range l.vector {
+		if int(feature.ID) < len(l.Bayes.Table) {
+			present[feature.ID] = true
+		}
+	}
+	found, highest := None, 0.0
+	for class, examples := range l.Bayes.Examples {
+		likelihood := float64(examples)
+		for id, row := range l.Bayes.Table {
+			matching := 0.0
+			if at := slices.IndexFunc(row, func(cell Cell) bool { return int(cell.Class) == class }); at >= 0 {
+				matching = float64(row[at].Evidence)
+			}
+			if !present[id] {
+				matching = float64(examples) - matching
+			}
+			likelihood *= (matching + smoothing) / (float64(examples) + 2*smoothing)
+		}
+		if likelihood > highest {
+			found, highest = class, likelihood
+		}
+	}
+	return found
 }
 
 // learn reports whether the leaf would have got the example wrong.
@@ -58,7 +93,7 @@ func (l *Leaf) learn(example Example) (wrong bool) {
 		}
 		l.vector = append(l.vector, Feature{ID: id})
 	}
-	byBayes, byCount := l.Bayes.Predict(l.vector) == example.Class, commonest(l.Examples) == example.Class
+	byBayes, byCount := l.byBayes() == example.Class, commonest(l.Examples) == example.Class
 	wrong = l.BayesLead < 0 && !byCount || l.BayesLead >= 0 && !byBayes
 	if byBayes && !byCount {
 		l.BayesLead++

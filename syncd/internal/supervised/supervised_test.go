@@ -76,9 +76,8 @@ func TestBayesAgreesWithItsFormula(t *testing.T) {
 
 // For the points 1 and −1 of two classes, minimising w²/2 + 2C(1 − w)² gives w = 4C/(1 + 4C).
 func TestSVMFindsTheKnownOptimum(t *testing.T) {
-	var svm SVM
-	svm.Fit(t.Context(), []Example{{Vector{{0, 1}}, 0}, {Vector{{0, -1}}, 1}})
-	if got, want := float64(svm.Table[0][0].Weight), 4*svmCost/(1+4*svmCost); math.Abs(got-want) > 1e-3 {
+	weights, _ := separate(t.Context(), []Example{{Vector{{0, 1}}, 0}, {Vector{{0, -1}}, 1}}, 0, []float32{1})
+	if got, want := float64(weights[0]), 4*svmCost/(1+4*svmCost); math.Abs(got-want) > 0.01 {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

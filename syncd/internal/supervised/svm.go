@@ -2,13 +2,14 @@ package supervised
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"sync"
 )
 
 const (
-	svmCost = 0.5
+	svmCost = 0.4
 	// A fit ends when no example's projected gradient is above svmTolerance, or after svmPasses.
 	svmTolerance, svmPasses = 0.1, 50
 )
@@ -21,22 +22,22 @@ type SVM struct {
 
 // Fit fits the classes side by side, a few at a time, as each needs a dense vector meanwhile.
 func (s *SVM) Fit(ctx context.Context, examples []Example) {
-	features, curvatures := 0, make([]float32, len(examples))
-	for i, example := range examples {
+	var posts []float64 // by feature
+	for _, example := range examples {
 		s.count(example.Class)
-		curvatures[i] = 1 + 1/(2*svmCost) // the bias is a feature that is always 1
 		for _, feature := range example.Vector {
-			features = max(features, int(feature.ID)+1)
-			curvatures[i] += feature.Value * feature.Value
+			posts = grown(posts, int(feature.ID))
+			posts[feature.ID]++
 		}
 	}
-	s.Table = make(Table, features)
+	s.Table = make(Table, len(posts))
 	for first, atOnce := 0, runtime.GOMAXPROCS(0); first < len(s.Examples) && ctx.Err() == nil; first += atOnce {
 		planes := make([][]float32, min(atOnce, len(s.Examples)-first))
 		var fits sync.WaitGroup
 		for i := range planes {
-			planes[i] = make([]float32, features)
-			fits.Go(func() { s.Biases[first+i] = separate(ctx, examples, curvatures, first+i, planes[i]) })
+			fits.Go(func() {
+				planes[i], s.Biases[first+i] = separate(ctx, examples, first+i, freedoms(examples, first+i, posts))
+			})
 		}
 		fits.Wait()
 		for i, plane := range planes {
@@ -49,8 +50,31 @@ func (s *SVM) Fit(ctx context.Context, examples []Example) {
 	}
 }
 
-// separate fills the weights that tell one class from the rest.
-func separate(ctx context.Context, examples []Example, curvatures []float32, class int, weights []float32) (bias float32) {
+// freedoms says how little each feature's weight is held towards 0: the root of its log-count ratio for the class.
+// It is a mild form of the NBSVM of Wang and Manning, "Baselines and Bigrams".
+func freedoms(examples []Example, class int, posts []float64) []float32 {
+	inside, free := make([]float64, len(posts)), make([]float32, len(posts))
+	for _, example := range examples {
+		if example.Class == class {
+			for _, feature := range example.Vector {
+				inside[feature.ID]++
+			}
+		}
+	}
+	var allInside, allOutside float64
+	for feature := range posts {
+		allInside, allOutside = allInside+inside[feature]+1, allOutside+posts[feature]-inside[feature]+1
+	}
+	for feature := range posts {
+		ratio := (inside[feature] + 1) / (posts[feature] - inside[feature] + 1) * allOutside / allInside
+		free[feature] = float32(math.Sqrt(math.Abs(math.Log(ratio))))
+	}
+	return free
+}
+
+// separate returns the weights that tell one class from the rest.
+func separate(ctx context.Context, examples []Example, class int, free []float32) (weights []float32, bias float32) {
+	weights = make([]float32, len(free))
 	random := rand.New(rand.NewPCG(uint64(class), 0))
 	duals, all := make([]float32, len(examples)), random.Perm(len(examples))
 	active := len(all)
@@ -75,11 +99,15 @@ func separate(ctx context.Context, examples []Example, curvatures []float32, cla
 				continue
 			}
 			worst = max(worst, gradient, -gradient)
-			change := max(-gradient/curvatures[i], -duals[i])
+			curvature := float32(1 + 1/(2*svmCost)) // the bias is a feature that is always 1
+			for _, feature := range x {
+				curvature += feature.Value * feature.Value * free[feature.ID]
+			}
+			change := max(-gradient/curvature, -duals[i])
 			duals[i] += change
 			bias += sign * change
 			for _, feature := range x {
-				weights[feature.ID] += sign * change * feature.Value
+				weights[feature.ID] += sign * change * feature.Value * free[feature.ID]
 			}
 		}
 		if worst < svmTolerance && sawAll {
@@ -89,5 +117,5 @@ func separate(ctx context.Context, examples []Example, curvatures []float32, cla
 			active = len(all)
 		}
 	}
-	return bias
+	return weights, bias
 }
