@@ -14,14 +14,15 @@ var extensionSchemes = []string{"chrome-extension", "moz-extension", "safari-web
 // guard returns nil for a request that may go on, and answers a preflight itself.
 func (c *call) guard() error {
 	// A load balancer probes under any name, and learns nothing that is private.
-	if probe := c.route.level == Anyone && c.route.role == ""; !probe && !c.isOwnHost(c.r.Host) {
+	probe := c.route.level == Anyone && c.route.role == ""
+	if !probe && !c.isOwnHost(c.r.Host) {
 		return refuse(http.StatusForbidden, "this server is not called %.80q: start it with --host to add the name", c.r.Host)
 	}
 	if err := c.checkOrigin(); err != nil {
 		return err
 	}
 	c.level = c.keyring.open(token(c.r))
-	if c.level < Ingester && !c.limiter.allow(c.from) {
+	if !probe && c.level < Ingester && !c.limiter.allow(c.from) {
 		return refuse(http.StatusTooManyRequests, "too many requests from this address")
 	}
 	switch method := c.r.Method; {

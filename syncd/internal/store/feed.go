@@ -48,22 +48,26 @@ func (w *FeedWriter) Last() uint64 { return w.last }
 // Append returns once the update is on disk. Readers get all of it or none.
 func (w *FeedWriter) Append(ctx context.Context, update []byte) error {
 	for sent := 0; ; {
-		part := nats.NewMsg(w.feed.subject)
-		if sent == 0 {
-			part.Header.Set(firstPart, "1")
-		}
-		part.Data = update[sent:min(sent+MaxMessage, len(update))]
-		if sent += len(part.Data); sent == len(update) {
-			part.Header.Set(lastPart, "1")
-		}
-		if err := w.send(ctx, part); err != nil {
+		end := min(sent+MaxMessage, len(update))
+		if err := w.send(ctx, w.feed.part(update[sent:end], sent == 0, end == len(update))); err != nil {
 			return err
 		}
-		if sent == len(update) {
+		if sent = end; sent == len(update) {
 			w.feed.announce(w.last)
 			return nil
 		}
 	}
+}
+
+func (f Feed) part(data []byte, first, last bool) *nats.Msg {
+	part := nats.NewMsg(f.subject)
+	if part.Data = data; first {
+		part.Header.Set(firstPart, "1")
+	}
+	if last {
+		part.Header.Set(lastPart, "1")
+	}
+	return part
 }
 
 func (w *FeedWriter) send(ctx context.Context, part *nats.Msg) error {
