@@ -53,6 +53,8 @@ func bindServe(cmd *cobra.Command) *serveSettings {
 	flags.BoolVar(&s.byLanguage, "by-language", false, "give each language a channel, and each browser that of its own")
 	flags.Var((*count)(&s.maxLanguages), "max-languages", "the most languages that get a channel")
 	bindLearning(cmd, &s.node.Channel.Learn)
+	s.node.Channel.Learn.Topics.Described = true
+	bindTopics(cmd, &s.node.Channel.Learn.Topics)
 	flags.StringArrayVar(&s.ontologies, "ontology", nil, "the topics to classify posts by: a YAML `file`, or the name of a shipped one (default general)")
 	flags.DurationVar(&s.node.Channel.CheckpointEvery, "checkpoint-every", 5*time.Minute, "the longest that a deleted post stays on the disk")
 	flags.StringVar(&s.reserve, "reserve", "256MB", "refuse new posts when the disk has less than this `size` free")

@@ -25,12 +25,14 @@ learned posts stand for the history on that writer's device.`,
 	}
 	config, stream, flags := replay.Config{Profile: replay.Server}, replay.Stream{}, cmd.Flags()
 	bindLearning(cmd, &config.Learn)
+	bindTopics(cmd, &config.Learn.Topics)
 	flags.Var(&stream.Method, "method", methodUsage)
 	flags.Var(&config.Profile, "profile", profileUsage)
 	flags.BoolVar(&stream.Open, "open", false, "apply the rules for open streams, as for --follow")
 	path := flags.String("save", "", "at the end, write the client model to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config.Learn.FixedRanker = stream.Method != suggest.Ranked && *path == ""
+		config.Learn.Topics.Inline = stream.Method.NeedsTopics()
 		stream.Model, stream.Problems = replay.New(config), cmd.ErrOrStderr()
 		if *path == "" {
 			return stream.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())

@@ -48,7 +48,7 @@ A private server's read token comes from HASHLIGHT_READ_TOKEN. With neither
 	cmd.MarkFlagsMutuallyExclusive("model", "server")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		server.Token = os.Getenv("HASHLIGHT_READ_TOKEN")
-		ask, err := openSuggester(cmd, *path, server)
+		ask, err := openSuggester(cmd, *path, server, request.Method)
 		if err != nil {
 			return err
 		}
@@ -68,7 +68,7 @@ A private server's read token comes from HASHLIGHT_READ_TOKEN. With neither
 	return cmd
 }
 
-func openSuggester(cmd *cobra.Command, path string, server client.Options) (suggestFunc, error) {
+func openSuggester(cmd *cobra.Command, path string, server client.Options, method suggest.Method) (suggestFunc, error) {
 	switch {
 	case path != "":
 		device, err := loadModel(path)
@@ -84,6 +84,11 @@ func openSuggester(cmd *cobra.Command, path string, server client.Options) (sugg
 	fmt.Fprintln(cmd.ErrOrStderr(), "using the model-written starter model; give --model or --server for a real one")
 	learner := learn.New(learn.Config{FixedRanker: true})
 	learnStarter(learner)
+	if method.NeedsTopics() {
+		if err := fitTopics(cmd, learner); err != nil {
+			return nil, err
+		}
+	}
 	return func(request suggest.Request) (suggest.Result, error) { return learner.Suggest(request, 0) }, nil
 }
 

@@ -23,6 +23,7 @@ func trainCommand() *cobra.Command {
 	var config replay.Config
 	files := bindFiles(cmd)
 	bindLearning(cmd, &config.Learn)
+	bindTopics(cmd, &config.Learn.Topics)
 	path := cmd.Flags().StringP("output", "o", "", "the model `file` to write")
 	cmd.Flags().BoolVar(&config.Publish.Starter, "starter", false, "learn the built-in, model-written starter corpus instead of files")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
@@ -46,6 +47,9 @@ func trainCommand() *cobra.Command {
 		}
 		if model.Learner.Len() == 0 {
 			return errors.New("no post has a hashtag, so there is nothing to learn")
+		}
+		if err := fitTopics(cmd, model.Learner); err != nil {
+			return err
 		}
 		file := model.File()
 		if err := output.write(file); err != nil {

@@ -1,6 +1,7 @@
 package channel
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -24,10 +25,11 @@ type edition struct {
 }
 
 var starterModel = sync.OnceValue(func() []byte {
-	learner := learn.New(learn.Config{FixedRanker: true})
+	learner := learn.New(learn.Config{FixedRanker: true, Topics: learn.TopicConfig{Sweeps: 10}})
 	for _, post := range starter.Texts() {
 		learner.Learn(learn.Prepare(source.Plain(source.Post{Text: post})))
 	}
+	_ = learner.FitTopics(context.Background(), nil) // Only its context can stop it.
 	publisher := publish.New(learner, publish.Config{Starter: true})
 	publisher.SetPart(model.ClassifierPart, census.Part(learner, ontology.General()))
 	publisher.Flush()

@@ -42,6 +42,8 @@ const (
 	Restore    Question[Replacement, Receipt]      = "restore"
 	Inspect    Question[struct{}, Insight]         = "inspect"
 	Try        Question[Trial, Suggestions]        = "try"
+	Retrain    Question[struct{}, Receipt]         = "retrain"
+	Topics     Question[struct{}, TopicList]       = "topics"
 	Classes    Question[struct{}, census.Report]   = "classes"
 	Related    Question[Kin, hybridtags.Relatives] = "related"
 )
@@ -132,6 +134,8 @@ func (t *term) answerQuestions() error {
 		Restore.answerWith(t, t.restore),
 		Inspect.answerWith(t, t.inspect),
 		Try.answerWith(t, t.try),
+		Retrain.answerWith(t, t.retrain),
+		Topics.answerWith(t, t.listTopics),
 		Classes.answerWith(t, t.classes),
 		Related.answerWith(t, t.related),
 	)

@@ -95,6 +95,7 @@ func (r *Runner) serveTerm(ctx, held context.Context, lease *store.Lease) error 
 		return err
 	}
 	t.helpers.Go(t.takeCensus)
+	t.helpers.Go(t.refitTopics)
 	r.term.Store(t)
 	defer r.term.Store(nil)
 	r.config.Log.Debug("took the lease", "posts", t.learner.Load().Len())

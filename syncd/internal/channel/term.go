@@ -50,6 +50,7 @@ type term struct {
 	servesLearned atomic.Bool
 	learned       progress
 	figures       figures
+	refits        refits
 	trials        trials
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"hashlight/shared/suggest"
@@ -28,6 +29,14 @@ type Options struct {
 	// Personal gives each question its author's history.
 	Personal bool
 	Variation
+}
+
+// question is the request that tests a post, and the author whose history it may use.
+func (o Options) question(entry learn.Entry, method suggest.Method) (request suggest.Request, author uint64) {
+	if o.Personal {
+		author = entry.Author
+	}
+	return suggest.Request{Text: o.draft(entry.Text), N: offered, Method: method}, author
 }
 
 // A Report is the outcome of a test.
@@ -57,6 +66,7 @@ type TestThenTrain struct {
 
 // NewTestThenTrain starts a measurement.
 func NewTestThenTrain(options Options) *TestThenTrain {
+	options.Model.Learn.Topics.Inline = slices.ContainsFunc(options.Methods, suggest.Method.NeedsTopics)
 	return &TestThenTrain{options: options, model: replay.New(options.Model)}
 }
 
@@ -87,12 +97,8 @@ func (t *TestThenTrain) Finish(ctx context.Context, progress func(posts int)) (R
 	}
 	trials := make([]trial, len(t.options.Methods))
 	for i, entry := range tested {
-		var author uint64
-		if t.options.Personal {
-			author = entry.Author
-		}
 		for m, method := range t.options.Methods {
-			request := suggest.Request{Text: t.options.draft(entry.Text), N: offered, Method: method}
+			request, author := t.options.question(entry, method)
 			started := time.Now()
 			result, err := t.model.Suggest(request, author)
 			trials[m].spent += time.Since(started)

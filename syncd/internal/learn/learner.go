@@ -57,7 +57,6 @@ func New(config Config) *Learner {
 	l := &Learner{config: config, window: window.New(0), origins: newOrigins(0)}
 	l.engine.Window, l.engine.Moderate = l.window, l.moderate
 	l.useRanker(rank.BuiltIn())
-	l.startTopics()
 	return l
 }
 
@@ -131,7 +130,6 @@ func (l *Learner) ForgetAuthor(author uint64) int {
 }
 
 func (l *Learner) remove(number uint32) {
-	l.removeTopics(number)
 	l.window.Remove(number)
 	l.origins.remove(number, l.window.First())
 }
