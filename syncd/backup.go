@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -33,6 +34,9 @@ func backupCommand() *cobra.Command {
 			content, err := io.ReadAll(body)
 			if err == nil {
 				err = output.write(content)
+			}
+			if err == nil && output.path != "" {
+				err = os.Chmod(output.path, 0o600) // Unlike a model, it knows who wrote which post.
 			}
 			if err == nil {
 				fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s, %s\n", args[0], humanize.Bytes(uint64(len(content))))

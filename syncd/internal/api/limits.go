@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/time/rate"
 )
@@ -65,17 +64,35 @@ func (l *limiter) allow(address netip.Addr) bool {
 	return bucket.Allow()
 }
 
-// limitConnections closes the connections that come while too many are open. WebSockets are the hub's to count.
-func limitConnections(most int) func(net.Conn, http.ConnState) {
-	var open atomic.Int64
-	return func(conn net.Conn, state http.ConnState) {
-		switch state {
-		case http.StateNew:
-			if open.Add(1) > int64(most) {
-				conn.Close()
-			}
-		case http.StateHijacked, http.StateClosed:
-			open.Add(-1)
+// connections are those that are open and no WebSockets, which are the hub's to count.
+type connections struct {
+	most int
+
+	mutex  sync.Mutex
+	states map[net.Conn]http.ConnState
+}
+
+// track closes a connection that comes while too many are open.
+func (c *connections) track(conn net.Conn, state http.ConnState) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	switch {
+	case state == http.StateHijacked || state == http.StateClosed:
+		delete(c.states, conn)
+	case state == http.StateNew && len(c.states) >= c.most:
+		conn.Close()
+	default:
+		c.states[conn] = state
+	}
+}
+
+// closeUnused closes those that browsers open in advance, for which Shutdown would wait five seconds.
+func (c *connections) closeUnused() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for conn, state := range c.states {
+		if state == http.StateNew {
+			conn.Close()
 		}
 	}
 }

@@ -112,11 +112,13 @@ func (c *call) serve() error {
 
 // Serve answers until ctx ends, and then until the requests under way are done.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	open := &connections{most: s.options.MaxConnections, states: map[net.Conn]http.ConnState{}}
 	server := &http.Server{
-		Handler: s, TLSConfig: s.options.TLS, ConnState: limitConnections(s.options.MaxConnections),
+		Handler: s, TLSConfig: s.options.TLS, ConnState: open.track,
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
 		ErrorLog: slog.NewLogLogger(s.options.Log.Handler(), slog.LevelWarn),
 	}
+	server.RegisterOnShutdown(open.closeUnused)
 	ended := make(chan error, 1)
 	go func() {
 		if s.options.TLS != nil {
