@@ -31,9 +31,9 @@ type timeline struct {
 	statuses map[int]string
 }
 
-func newTimeline(from, to int) *timeline {
+func newTimeline(posts int) *timeline {
 	l := &timeline{statuses: map[int]string{}}
-	l.post(from, to)
+	l.post(1, posts)
 	return l
 }
 
@@ -88,7 +88,7 @@ func answering(body string) http.HandlerFunc {
 }
 
 func TestPollingLeavesNoGapThroughFaults(t *testing.T) {
-	posts := newTimeline(1, 50)
+	posts := newTimeline(50)
 	r := start(t, newFollower(t, serve(t, inTurn(
 		posts.ServeHTTP,
 		failing(http.StatusInternalServerError),
@@ -103,7 +103,7 @@ func TestPollingLeavesNoGapThroughFaults(t *testing.T) {
 }
 
 func TestPollingResumesAndSkipsWhatMustNotBeLearned(t *testing.T) {
-	posts := newTimeline(1, 10)
+	posts := newTimeline(10)
 	for i, member := range []string{
 		`"visibility":"unlisted"`, `"reblog":{}`, `"account":{"bot":true}`, `"account":{"indexable":false}`, `"account":{"noindex":true}`,
 	} {
@@ -120,7 +120,7 @@ func TestPollingResumesAndSkipsWhatMustNotBeLearned(t *testing.T) {
 
 func TestPollingKeepsToTheRateLimit(t *testing.T) {
 	const gap = 30 * time.Millisecond
-	posts, times := newTimeline(1, 200), make(chan time.Time, 1000)
+	posts, times := newTimeline(200), make(chan time.Time, 1000)
 	var reset time.Time
 	usedUp := func(w http.ResponseWriter, r *http.Request) {
 		reset = time.Now().Add(5 * gap)
@@ -143,7 +143,7 @@ func TestPollingKeepsToTheRateLimit(t *testing.T) {
 }
 
 func TestPollingNoticesEditsAndDeletions(t *testing.T) {
-	posts := newTimeline(1, 30)
+	posts := newTimeline(30)
 	changed := sync.OnceFunc(func() {
 		posts.change(func(statuses map[int]string) {
 			statuses[2] = toot(2, "#mended")
@@ -162,7 +162,7 @@ func TestPollingNoticesEditsAndDeletions(t *testing.T) {
 }
 
 func TestAServerThatCannotBeAskedAgainLosesNoPost(t *testing.T) {
-	posts, refused := newTimeline(1, 1), make(chan bool, 10)
+	posts, refused := newTimeline(1), make(chan bool, 10)
 	f := newFollower(t, serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/api/v1/statuses" {
 			posts.ServeHTTP(w, r)
@@ -218,7 +218,7 @@ func TestStreaming(t *testing.T) {
 }
 
 func TestStreamingFillsItsGaps(t *testing.T) {
-	posts := newTimeline(1, 1)
+	posts := newTimeline(1)
 	f := streamingFollower(t, posts.ServeHTTP, inTurn(
 		sending(func(context.Context, *websocket.Conn) { posts.post(2, 100) }, streamed("update", toot(1, "#tag"))),
 		func(w http.ResponseWriter, r *http.Request) {

@@ -33,16 +33,16 @@ func eachOpenModel(t *testing.T, test func(t *testing.T, m *openModel)) {
 }
 
 // post gives the post an id, which is its number from 1.
-func (m *openModel) post(post source.Post) learn.Outcome {
+func (m *openModel) post(post source.Post) {
 	m.posts++
 	post.ID = fmt.Sprint(m.posts)
 	entry := learn.Prepare(post)
 	entry.Open = true
-	return m.Learn(entry)
+	m.Learn(entry)
 }
 
-func (m *openModel) postAs(author, text string) learn.Outcome {
-	return m.post(source.Plain(source.Post{Author: author, Text: text}))
+func (m *openModel) postAs(author, text string) {
+	m.post(source.Plain(source.Post{Author: author, Text: text}))
 }
 
 // crowd posts a text from so many new accounts.

@@ -2,7 +2,7 @@ package source
 
 import (
 	"cmp"
-	"fmt"
+	"io/fs"
 	"slices"
 )
 
@@ -14,9 +14,23 @@ type archive struct {
 
 func (a *archive) add(post Post) error {
 	if a.bytes += post.size(); a.bytes > maxArchiveBytes {
-		return fmt.Errorf("%w: the posts of an archive may take %d GiB", ErrTooLarge, maxArchiveBytes>>30)
+		return errLargeArchive
 	}
 	a.posts = append(a.posts, post)
+	return nil
+}
+
+// checkArchiveSize refuses before any work what add would refuse only after much of it.
+func (f folder) checkArchiveSize(files ...string) error {
+	var size int64
+	for _, file := range files {
+		if info, err := fs.Stat(f.files, file); err == nil {
+			size += info.Size()
+		}
+	}
+	if size > maxArchiveBytes {
+		return inFile(f.name, errLargeArchive)
+	}
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -200,8 +199,8 @@ func BenchmarkRefuse(b *testing.B) {
 	var slowest time.Duration
 	var largest uint64
 	for b.Loop() {
-		for _, name := range slices.Sorted(maps.Keys(refusals)) {
-			took, grew := measure(refusals[name])
+		for _, refuse := range refusals {
+			took, grew := measure(refuse)
 			slowest, largest = max(slowest, took), max(largest, grew)
 		}
 	}

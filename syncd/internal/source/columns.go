@@ -17,7 +17,7 @@ type Columns struct {
 	Text, ID, Time, Author, Lang, Label, Tags string
 }
 
-// NoColumn, in Columns, leaves that part of the posts empty.
+// NoColumn is the name in Columns that leaves a part of the posts empty.
 const NoColumn = "none"
 
 // A role is what a column gives to a post.

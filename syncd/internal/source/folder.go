@@ -24,6 +24,11 @@ func (r *reading) diskFolder(name string) folder {
 }
 
 func (f folder) read(file string, read func(name string, in io.Reader) error) error {
+	if path.Base(file) == outboxFile {
+		if err := f.checkArchiveSize(file); err != nil {
+			return err
+		}
+	}
 	name := filepath.Join(f.name, file)
 	in, err := f.files.Open(file)
 	if err != nil {

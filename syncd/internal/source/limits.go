@@ -21,8 +21,8 @@ const (
 	maxTagBytes         = 640     // Bluesky's limit
 	maxListedTags       = 1000
 	maxPostsPerRecord   = 200_000
-	maxListDepth        = 4 // of lists of posts within lists of posts; the JSON decoder stops at 10,000 levels
-	maxArchiveBytes     = 1 << 30
+	maxListDepth        = 4       // of lists of posts within lists of posts; the JSON decoder stops at 10,000 levels
+	maxArchiveBytes     = 2 << 30 // of its files of posts, and of those posts in memory
 	maxBacklogBytes     = 64 << 20
 	maxZstdWindow       = 128 << 20 // what the zstd command accepts by default
 
@@ -43,6 +43,7 @@ var (
 	errLongRow      = fmt.Errorf("%w: a row may have %d MiB; a quote may be left open", TooLong, maxRowBytes>>20)
 	errLongText     = fmt.Errorf("%w: a post may have %d KiB of text", TooLong, MaxTextBytes>>10)
 	errLongField    = fmt.Errorf("%w: an id, author, language or label may have %d KiB", TooLong, maxFieldBytes>>10)
+	errLargeArchive = fmt.Errorf("%w: the posts of an archive may take %d GiB", ErrTooLarge, maxArchiveBytes>>30)
 	errManyTags     = fmt.Errorf("%w: a post may list %d tags", TooLong, maxListedTags)
 	errManyPosts    = fmt.Errorf("%w: one JSON object may list %d posts; save them as an array or as JSON Lines", TooLong, maxPostsPerRecord)
 )

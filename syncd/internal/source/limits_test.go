@@ -1,6 +1,7 @@
 package source
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"strings"
@@ -9,8 +10,24 @@ import (
 
 type excess struct{ name, file, content, complaint string }
 
-// excesses are inputs past each limit.
+// excesses are inputs past each limit that is quick to reach.
 func excesses() []excess {
+	long := strings.Repeat("a", MaxTextBytes+1)
+	return []excess{
+		{"post", "a.txt", long, "a post may have 128 KiB"},
+		{"id", "a.jsonl", `{"text":"a","id":"` + long[:maxFieldBytes+1] + `"}`, "an id, author, language or label"},
+		{"tags", "a.csv", "text,tags\na," + strings.Repeat("#b", maxListedTags+1), "may list 1000 tags"},
+		{"members", "a.jsonl", `{` + strings.Repeat(`"a":1,`, maxMembers+1) + `"text":"a"}`, "1000 members"},
+		{"nesting", "a.json", `[{"a":` + strings.Repeat("[", 20_000), "exceeded max depth"},
+		{"zip in zip", "a.zip", zipped(map[string]string{"b.zip": zipped(map[string]string{"a.txt": "a"})}), "not text"},
+		{"nested lists", "a.json", strings.Repeat(`{"data":`, 9) + "1" + strings.Repeat("}", 9), "nested over 4 deep"},
+		{"open quote", "a.csv", "id,text\n1,\"" + strings.Repeat(long, 10), "a row may have 1 MiB"},
+		{"packed line", "a.zst", zstded(strings.Repeat(long, 60)), "200 times its size"},
+	}
+}
+
+// costlyExcesses take minutes under the race detector, so only the benchmark has them.
+func costlyExcesses() []excess {
 	const good = `{"text":"fine"}` + "\n"
 	long := strings.Repeat("a", MaxRecordBytes+2*bufferBytes)
 	bomb := strings.Repeat(`{"text":"a"}`+"\n", 1<<20)
@@ -18,51 +35,48 @@ func excesses() []excess {
 		{"line", "a.jsonl", good + long + "\n" + good, "a.jsonl:2: too long: a line or record may have 16 MiB"},
 		{"element", "a.json", `[{"text":"` + long + `"}]`, "a line or record may have 16 MiB"},
 		{"row", "a.csv", "id,text\n" + strings.Repeat(",", 2*maxRowBytes), "a row may have 1 MiB"},
-		{"post", "a.txt", long[:MaxTextBytes+1], "a post may have 128 KiB"},
-		{"id", "a.jsonl", `{"text":"a","id":"` + long[:maxFieldBytes+1] + `"}`, "an id, author, language or label"},
-		{"tags", "a.csv", "text,tags\na," + strings.Repeat("#b", maxListedTags+1), "may list 1000 tags"},
-		{"members", "a.jsonl", `{` + strings.Repeat(`"a":1,`, maxMembers+1) + `"text":"a"}`, "1000 members"},
 		{"post JSON", "a.jsonl", blueskyFrame("a", "create", "1", `{"facets":[`+strings.Repeat("{},", maxPostJSONBytes/3)+`{}]}`), "JSON of one post"},
-		{"nesting", "a.json", `[{"a":` + strings.Repeat("[", 1<<20), "exceeded max depth"},
-		{"nested lists", "a.json", strings.Repeat(`{"data":`, 9000) + "1" + strings.Repeat("}", 9000), "nested over 4 deep"},
 		{"listed posts", "a.json", `{"posts":[` + strings.Repeat(`"a",`, maxPostsPerRecord) + `"a"]}`, "may list 200000 posts"},
 		{"gzip", "a.jsonl.gz", gzipped(bomb), "200 times its size"},
 		{"zstd", "a.jsonl.zst", zstded(bomb), "200 times its size"},
 		{"zip", "a.zip", zipped(map[string]string{"a.jsonl": bomb}), "200 times its size"},
-		{"zip in zip", "a.zip", zipped(map[string]string{"b.zip": zipped(map[string]string{"a.txt": "a"})}), "not text"},
+		{"endless line", "a.txt", strings.Repeat(long, maxSkippedLineBytes/MaxRecordBytes) + "\nnever read", "a.txt:1: too long"},
 	}
 }
 
-// refuse keeps no post, as some inputs have millions before their limit.
-func (e excess) refuse(t testing.TB) (r result) {
-	r.summary, r.err = ReadFrom(t.Context(), e.file, strings.NewReader(e.content), Options{}, func(Post) error { return nil })
-	return r
+// wantRefused keeps no post, as some inputs have very many before their limit.
+func (e excess) wantRefused(t testing.TB) {
+	var r result
+	r.summary, r.err = ReadFrom(t.Context(), e.file, strings.NewReader(e.content), Options{}, func(post Post) error {
+		if post.Text == "never read" {
+			t.Errorf("%s: the reading went on", e.name)
+		}
+		return nil
+	})
+	r.wantComplaint(t, e.complaint)
 }
 
 // Refusals gives the benchmarks, which are in another package, a run of each input.
-func Refusals(t testing.TB) map[string]func() {
-	runs := map[string]func(){}
-	for _, e := range excesses() {
-		runs[e.name] = func() { e.refuse(t) }
+func Refusals(t testing.TB) (runs []func()) {
+	for _, e := range append(excesses(), costlyExcesses()...) {
+		runs = append(runs, func() { e.wantRefused(t) })
 	}
 	return runs
 }
 
 func TestInputPastALimitIsRefused(t *testing.T) {
 	for _, e := range excesses() {
-		t.Run(e.name, func(t *testing.T) { e.refuse(t).wantComplaint(t, e.complaint) })
+		t.Run(e.name, func(t *testing.T) { e.wantRefused(t) })
 	}
 }
 
-type endlessLine struct{}
-
-func (endlessLine) Read(p []byte) (int, error) {
-	return copy(p, bytes.Repeat([]byte("a"), len(p))), nil
-}
-
-func TestALineWithNoEnd(t *testing.T) {
-	if _, err := ReadFrom(t.Context(), "a", endlessLine{}, Options{}, func(Post) error { return nil }); !errors.Is(err, TooLong) {
-		t.Errorf("got %v", err)
+func TestAHugeArchiveIsRefusedByItsSize(t *testing.T) {
+	for _, name := range []string{"data/tweets.js", outboxFile} {
+		var file bytes.Buffer
+		w := zip.NewWriter(&file)
+		must(w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: maxArchiveBytes + 1}))
+		check(w.Close())
+		readString(t, "a.zip", file.String(), Options{}).wantComplaint(t, "an archive may take 2 GiB")
 	}
 }
 

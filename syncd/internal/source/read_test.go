@@ -63,7 +63,7 @@ func (r result) wantSkipped(t *testing.T, want map[Reason]int) {
 }
 
 // wantComplaint looks in the error and in the reports of bad lines.
-func (r result) wantComplaint(t *testing.T, want string) {
+func (r result) wantComplaint(t testing.TB, want string) {
 	t.Helper()
 	if got := fmt.Sprint(r.err, r.summary.Problems); !strings.Contains(got, want) {
 		t.Errorf("got %.300s, want %q", got, want)

@@ -40,23 +40,31 @@ func (r *reading) readXArchive(f folder, dir string) error {
 	if err != nil {
 		return inFile(f.name, err)
 	}
-	readEach := func(files *regexp.Regexp, read func(name string, in io.Reader) error) error {
-		for _, entry := range entries {
-			if !files.MatchString(entry.Name()) {
-				continue
-			}
-			if err := f.read(path.Join(dir, entry.Name()), func(name string, in io.Reader) error { return read(name, f.metered(in)) }); err != nil {
+	var tweetFiles, contextFiles []string
+	for _, entry := range entries {
+		if file := path.Join(dir, entry.Name()); xTweetsFile.MatchString(entry.Name()) {
+			tweetFiles = append(tweetFiles, file)
+		} else if xContextFile.MatchString(entry.Name()) {
+			contextFiles = append(contextFiles, file)
+		}
+	}
+	if err := f.checkArchiveSize(slices.Concat(tweetFiles, contextFiles)...); err != nil {
+		return err
+	}
+	readEach := func(files []string, read func(name string, in io.Reader) error) error {
+		for _, file := range files {
+			if err := f.read(file, func(name string, in io.Reader) error { return read(name, f.metered(in)) }); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
 	x := xArchive{circle: map[string]bool{}, notes: map[int64][]string{}}
-	if err := readEach(xContextFile, func(_ string, in io.Reader) error { return x.readContext(in) }); err != nil {
+	if err := readEach(contextFiles, func(_ string, in io.Reader) error { return x.readContext(in) }); err != nil {
 		return err
 	}
 	return r.oldestFirst(func() error {
-		return readEach(xTweetsFile, func(name string, in io.Reader) error { return r.readText(name, in, x) })
+		return readEach(tweetFiles, func(name string, in io.Reader) error { return r.readText(name, in, x) })
 	})
 }
 
