@@ -8,6 +8,7 @@ package main
 
 import (
 	"encoding/json"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -46,6 +47,8 @@ func replyJSON(value any) int32 { return reply(json.Marshal(value)) }
 
 //go:wasmexport receive
 func receive() int32 {
+	// Nearly all that a snapshot allocates stays, so collecting meanwhile would only delay the first suggestion.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	if err := device.Receive(in); err != nil {
 		return reply(nil, err)
 	}

@@ -49,21 +49,17 @@ func (s *State) check(d *Delta) error {
 	if d.FirstRow < s.firstRow || d.RowsFrom > max(s.NextRow(), d.FirstRow) || end < s.NextRow() {
 		return malformed("its rows do not follow the ones before")
 	}
-	isWord, isTag := s.tables[Words].definedAfter(d.Entries[Words]), s.tables[Tags].definedAfter(d.Entries[Tags])
-	for _, row := range d.Rows {
-		for _, word := range row.Words {
-			if !isWord(word) {
-				return malformed("a row has an unknown word")
-			}
+	words, tags := s.tables[Words].after(d.Entries[Words]), s.tables[Tags].after(d.Entries[Tags])
+	for i := range d.Rows {
+		if !words.hasAll(d.Rows[i].Words, 0) {
+			return malformed("a row has an unknown word")
 		}
-		for _, use := range row.Tags {
-			if !isTag(use >> 1) {
-				return malformed("a row has an unknown tag")
-			}
+		if !tags.hasAll(d.Rows[i].Tags, 1) {
+			return malformed("a row has an unknown tag")
 		}
 	}
 	for _, entry := range d.Entries[WordTopics] {
-		if !isWord(entry.ID) {
+		if !words.hasAll([]uint32{entry.ID}, 0) {
 			return malformed("it has topics for an unknown word")
 		}
 	}
@@ -92,6 +88,9 @@ func (s *State) commit(d *Delta) Change {
 		remove(number)
 	}
 	for table, entries := range d.Entries {
+		if len(entries) > 0 {
+			s.tables[table].reach(entries[len(entries)-1].ID)
+		}
 		for _, entry := range entries {
 			if Table(table) == Words {
 				s.tables[WordTopics].free(entry.ID) // they were those of the id's last word
@@ -114,8 +113,9 @@ func (s *State) commit(d *Delta) Change {
 
 func (s *State) count(row Row, step int) {
 	s.rowBytes += step * row.Size()
+	words := s.tables[Words].cells
 	for _, word := range row.Words {
-		s.tables[Words].cells[word].uses += uint32(step)
+		words[word].uses += uint32(step)
 	}
 	for _, use := range row.Tags {
 		s.tables[Tags].cells[use>>1].uses += uint32(step)

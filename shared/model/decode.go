@@ -3,6 +3,8 @@ package model
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -57,14 +59,30 @@ func (r *reader) below(limit uint64) uint64 {
 	return value
 }
 
-// ascending appends count ids, and returns them as a slice of their own too.
-func (r *reader) ascending(dst []uint32, count int, limit uint64) (all, ids []uint32) {
-	start, next := len(dst), uint64(0)
-	for ; count > 0 && !r.failed; count-- {
-		id := next + r.below(limit-next)
-		dst, next = append(dst, uint32(id)), id+1
+// ascending fills ids, which must all be less than a limit. A snapshot has a million of them, so their varints
+// are read in place: none takes more than three bytes.
+func (r *reader) ascending(ids []uint32, limit uint32) {
+	rest, at, next := r.rest, 0, uint32(0)
+	for i := range ids {
+		if at >= len(rest) {
+			*r = reader{failed: true}
+			return
+		}
+		gap := uint32(rest[at])
+		if at++; gap >= 1<<7 && at < len(rest) {
+			gap = gap&(1<<7-1) | uint32(rest[at])<<7
+			if at++; gap >= 1<<14 && at < len(rest) {
+				gap = gap&(1<<14-1) | uint32(rest[at])<<14
+				at++
+			}
+		}
+		if ids[i] = next + gap; ids[i] >= limit || rest[at-1] >= 1<<7 {
+			*r = reader{failed: true}
+			return
+		}
+		next += gap + 1
 	}
-	return dst, dst[start:len(dst):len(dst)]
+	r.rest = rest[at:]
 }
 
 func (r *reader) finished() bool { return !r.failed && len(r.rest) == 0 }
@@ -80,7 +98,7 @@ func (d *Delta) unpackRemoved(packed []byte) bool {
 
 func (d *Delta) unpackRows(packed *body) bool {
 	shapes, words, tags := packed.RowShapes, reader{rest: packed.RowWords}, reader{rest: packed.RowTags}
-	ids := make([]uint32, 0, countVarints(words.rest)+countVarints(tags.rest))
+	ids := make([]uint32, countVarints(words.rest)+countVarints(tags.rest))
 	d.Rows = make([]Row, 0, len(shapes)/2)
 	var hour int64
 	for len(shapes) >= 2 && !words.failed && !tags.failed {
@@ -93,18 +111,22 @@ func (d *Delta) unpackRows(packed *body) bool {
 			}
 			shapes = shapes[size:]
 		}
-		if tagCount == 0 && wordCount > 0 {
+		end := wordCount + tagCount
+		if tagCount == 0 && wordCount > 0 || end > len(ids) {
 			return false
 		}
-		row := Row{Hour: uint32(hour)}
-		ids, row.Words = words.ascending(ids, wordCount, MaxIDs)
-		ids, row.Tags = tags.ascending(ids, tagCount, 2*MaxIDs)
-		d.Rows = append(d.Rows, row)
+		row := Row{Words: ids[:wordCount:wordCount], Tags: ids[wordCount:end:end], Hour: uint32(hour)}
+		words.ascending(row.Words, MaxIDs)
+		tags.ascending(row.Tags, 2*MaxIDs)
+		d.Rows, ids = append(d.Rows, row), ids[end:]
 	}
 	return len(shapes) == 0 && words.finished() && tags.finished()
 }
 
 func countVarints(packed []byte) (count int) {
+	for ; len(packed) >= 8; packed = packed[8:] {
+		count += bits.OnesCount64(^binary.LittleEndian.Uint64(packed) & 0x8080808080808080)
+	}
 	for _, b := range packed {
 		count += int(^b >> 7)
 	}
@@ -116,17 +138,22 @@ func (d *Delta) unpackEntries(table Table, packed []byte) bool {
 		return true
 	}
 	r := reader{rest: packed}
-	_, ids := r.ascending(nil, int(r.below(uint64(len(packed)))), MaxIDs)
+	ids := make([]uint32, r.below(uint64(len(packed))))
+	r.ascending(ids, MaxIDs)
 	lengths := make([]int, len(ids))
 	for i := range lengths {
 		lengths[i] = int(r.below(uint64(len(packed))))
 	}
-	values, entries := r.rest, make([]Entry, len(ids))
+	values, entries := string(r.rest), make([]Entry, len(ids))
 	for i, length := range lengths {
-		if length > len(values) || table <= Tags && (length == 0 || !utf8.Valid(values[:length])) {
+		if length > len(values) || table <= Tags && (length == 0 || !utf8.ValidString(values[:length])) {
 			return false
 		}
-		entries[i], values = Entry{ids[i], string(values[:length])}, values[length:]
+		entries[i], values = Entry{ids[i], values[:length]}, values[length:]
+		// A snapshot's values may share one string. Deltas never end, and one value would keep each in memory.
+		if !d.IsSnapshot() {
+			entries[i].Value = strings.Clone(entries[i].Value)
+		}
 	}
 	d.Entries[table] = entries
 	return !r.failed && len(values) == 0

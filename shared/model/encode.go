@@ -64,23 +64,17 @@ func packEntries(entries []Entry) []byte {
 }
 
 // Size is about how many bytes the row takes in a frame.
-func (r Row) Size() int {
-	size := 2
-	for _, ids := range [...][]uint32{r.Words, r.Tags} {
-		var next uint32
-		for _, id := range ids {
-			switch gap := id - next; {
-			case gap < 1<<7:
-				size++
-			case gap < 1<<14:
-				size += 2
-			default:
-				size += 3
-			}
-			next = id + 1
-		}
+func (r Row) Size() int { return 2 + gapsSize(r.Words) + gapsSize(r.Tags) }
+
+// gapsSize counts a second byte for a gap from 1<<7 on, and a third from 1<<14 on, by their sign bits.
+func gapsSize(ids []uint32) int {
+	size, next := uint32(len(ids)), uint32(0)
+	for _, id := range ids {
+		gap := id - next
+		size += (1<<7-1-gap)>>31 + (1<<14-1-gap)>>31
+		next = id + 1
 	}
-	return size
+	return int(size)
 }
 
 // EntrySize is about how many bytes a value takes in a frame.

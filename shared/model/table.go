@@ -23,10 +23,15 @@ func (t *table) value(id uint32) string {
 	return t.cells[id].value
 }
 
-func (t *table) set(id uint32, value string, seq uint64) {
+// reach makes a cell for an id, and for all before it.
+func (t *table) reach(id uint32) {
 	if missing := int(id) + 1 - len(t.cells); missing > 0 {
 		t.cells = append(t.cells, make([]cell, missing)...)
 	}
+}
+
+func (t *table) set(id uint32, value string, seq uint64) {
+	t.reach(id)
 	cell := &t.cells[id]
 	t.size += EntrySize(value) - EntrySize(cell.value)
 	cell.value, cell.seq = value, seq
@@ -50,21 +55,39 @@ func (t *table) since(seq uint64) []Entry {
 	return entries
 }
 
-// definedAfter returns a test for whether an id has a value once the entries are set.
-func (t *table) definedAfter(entries []Entry) func(id uint32) bool {
+// A prospect is a table as it will be once some entries are set.
+type prospect struct {
+	table   *table
+	entries []Entry
+	// defined is by id, for a new table: a snapshot asks a million times, which is worth an array.
+	defined []bool
+}
+
+func (t *table) after(entries []Entry) *prospect {
+	p := &prospect{table: t, entries: entries}
 	if len(t.cells) == 0 && len(entries) > 0 {
-		// A snapshot asks a million times, which is worth an array.
-		defined := make([]bool, entries[len(entries)-1].ID+1)
+		p.defined = make([]bool, entries[len(entries)-1].ID+1)
 		for _, entry := range entries {
-			defined[entry.ID] = true
+			p.defined[entry.ID] = true
 		}
-		return func(id uint32) bool { return int(id) < len(defined) && defined[id] }
 	}
-	return func(id uint32) bool {
-		if t.value(id) != "" {
-			return true
+	return p
+}
+
+// hasAll reports whether every id, less its lowest flag bits, will have a value.
+func (p *prospect) hasAll(ids []uint32, flagBits uint) bool {
+	for _, id := range ids {
+		if id >>= flagBits; (int(id) >= len(p.defined) || !p.defined[id]) && !p.has(id) {
+			return false
 		}
-		_, found := slices.BinarySearchFunc(entries, id, func(e Entry, id uint32) int { return cmp.Compare(e.ID, id) })
-		return found
 	}
+	return true
+}
+
+func (p *prospect) has(id uint32) bool {
+	if p.table.value(id) != "" {
+		return true
+	}
+	_, found := slices.BinarySearchFunc(p.entries, id, func(e Entry, id uint32) int { return cmp.Compare(e.ID, id) })
+	return found
 }

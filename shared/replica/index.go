@@ -10,16 +10,22 @@ import (
 type index struct {
 	window      *window.Window
 	words, tags heldIDs
+
+	rowWords [window.MaxRowWords]uint32
+	rowUses  []window.Use
 }
 
 // heldIDs maps the model's ids to those held in the window, plus one so that 0 means none.
 type heldIDs []uint32
 
 func (h *heldIDs) define(entries []model.Entry, hold func(string) uint32, release func(uint32)) {
+	if len(entries) == 0 {
+		return
+	}
+	if missing := int(entries[len(entries)-1].ID) + 1 - len(*h); missing > 0 {
+		*h = append(*h, make(heldIDs, missing)...)
+	}
 	for _, entry := range entries {
-		if missing := int(entry.ID) + 1 - len(*h); missing > 0 {
-			*h = append(*h, make(heldIDs, missing)...)
-		}
 		old := (*h)[entry.ID]
 		(*h)[entry.ID] = hold(entry.Value) + 1
 		if old != 0 {
@@ -40,7 +46,12 @@ func (x *index) follow(state *model.State, change model.Change, nextRow uint64) 
 	if change.Delta.IsSnapshot() {
 		*x, nextRow = index{window: window.New(uint32(state.FirstRow()))}, 0
 	}
-	w := x.window
+	w, add := x.window, x.window.Add
+	if entries := &change.Delta.Entries; change.Delta.IsSnapshot() {
+		loader := w.Load(len(change.Delta.Rows), len(entries[model.Words]), len(entries[model.Tags]))
+		defer loader.Finish()
+		add = loader.Add
+	}
 	for _, number := range change.Removed {
 		w.Remove(uint32(number))
 	}
@@ -50,18 +61,27 @@ func (x *index) follow(state *model.State, change model.Change, nextRow uint64) 
 	}
 	x.words.define(change.Delta.Entries[model.Words], w.HoldWord, w.ReleaseWord)
 	x.tags.define(change.Delta.Entries[model.Tags], w.HoldTag, w.ReleaseTag)
-	var words, uses []uint32
 	for ; nextRow < state.NextRow(); nextRow++ {
 		row := state.Row(nextRow)
-		words, uses = words[:0], uses[:0]
-		for _, word := range row.Words {
-			words = append(words, x.words[word]-1)
-		}
-		for _, use := range row.Tags {
-			uses = append(uses, (x.tags[use>>1]-1)|use&window.Adopted)
-		}
-		w.Add(words, uses, row.Hour)
+		add(x.heldWords(row.Words), x.heldUses(row.Tags), row.Hour)
 	}
 	x.words.free(change.FreedWords, w.ReleaseWord)
 	x.tags.free(change.FreedTags, w.ReleaseTag)
+}
+
+// heldWords and heldUses give a row in the window's ids, valid until the next call.
+func (x *index) heldWords(ids []uint32) []uint32 {
+	held, words := x.words, x.rowWords[:min(len(ids), len(x.rowWords))]
+	for i := range words {
+		words[i] = held[ids[i]] - 1
+	}
+	return words
+}
+
+func (x *index) heldUses(uses []uint32) []window.Use {
+	x.rowUses = x.rowUses[:0]
+	for _, use := range uses {
+		x.rowUses = append(x.rowUses, (x.tags[use>>1]-1)|use&window.Adopted)
+	}
+	return x.rowUses
 }

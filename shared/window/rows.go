@@ -44,7 +44,7 @@ func (s *rowStore) ids(header *rowHeader) []uint32 {
 	return s.chunks.array[s.chunks.head+int(header.chunk-s.firstChunk)][header.offset:]
 }
 
-func (s *rowStore) push(row Row) {
+func (s *rowStore) push(row *Row) {
 	size := 2*len(row.Tags) + len(row.Words)
 	if chunks := s.chunks.Items(); len(chunks) == 0 || len(chunks[len(chunks)-1])+size >= 1<<chunkBits {
 		s.chunks.Push(make([]uint32, 0, 1<<chunkBits))

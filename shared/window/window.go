@@ -31,14 +31,7 @@ func (w *Window) Vocabulary() (words, tags int) { return len(w.words.ids), len(w
 // Add appends a row of held words and tags, and returns its number. The row takes holds of its own.
 // With no tags it only uses up a number, as a removed row does.
 func (w *Window) Add(words []uint32, uses []Use, hour uint32) uint32 {
-	number := w.Next()
-	row := w.normalize(words, uses, hour)
-	w.rows.push(row)
-	if len(row.Tags) == 0 {
-		w.rows.trim()
-		return number
-	}
-	w.live++
+	number, row := w.addUnderTags(words, uses, hour)
 	for _, id := range row.Words {
 		w.words.holds[id]++
 		word := w.Word(id)
@@ -48,6 +41,19 @@ func (w *Window) Add(words []uint32, uses []Use, hour uint32) uint32 {
 			w.Tag(tag).agreements += uint64(word.Tags.add(tag))
 		}
 	}
+	return number
+}
+
+// addUnderTags does all of Add but what concerns words. The row is valid until the next call.
+func (w *Window) addUnderTags(words []uint32, uses []Use, hour uint32) (uint32, *Row) {
+	number := w.Next()
+	row := w.normalize(words, uses, hour)
+	w.rows.push(row)
+	if len(row.Tags) == 0 {
+		w.rows.trim()
+		return number, row
+	}
+	w.live++
 	for i, id := range row.Tags {
 		use, tag := row.Uses[i], w.Tag(id)
 		w.spellings.holds[use>>1]++
@@ -62,12 +68,13 @@ func (w *Window) Add(words []uint32, uses []Use, hour uint32) uint32 {
 			}
 		}
 	}
-	return number
+	return number, row
 }
 
 // normalize drops repeats and what is past a row's limits. The row is valid until the next call.
-func (w *Window) normalize(words []uint32, uses []Use, hour uint32) Row {
-	row := Row{Words: w.adding.Words[:0], Tags: w.adding.Tags[:0], Uses: w.adding.Uses[:0], Hour: hour}
+func (w *Window) normalize(words []uint32, uses []Use, hour uint32) *Row {
+	row := &w.adding
+	row.Words, row.Tags, row.Uses, row.Hour = row.Words[:0], row.Tags[:0], row.Uses[:0], hour
 	for _, use := range uses {
 		if _, tag := w.Spelled(use); len(row.Tags) < MaxRowTags && !slices.Contains(row.Tags, tag) {
 			row.Tags, row.Uses = append(row.Tags, tag), append(row.Uses, use)
@@ -75,11 +82,21 @@ func (w *Window) normalize(words []uint32, uses []Use, hour uint32) Row {
 	}
 	if len(row.Tags) > 0 {
 		row.Words = append(row.Words, words[:min(len(words), MaxRowWords)]...)
+	}
+	if !ascending(row.Words) {
 		slices.Sort(row.Words)
 		row.Words = slices.Compact(row.Words)
 	}
-	w.adding = row
 	return row
+}
+
+func ascending(ids []uint32) bool {
+	for i := 1; i < len(ids); i++ {
+		if ids[i-1] >= ids[i] {
+			return false
+		}
+	}
+	return true
 }
 
 // Remove takes a row out, if it is there. The numbers of the others stay.
