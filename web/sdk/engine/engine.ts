@@ -95,9 +95,9 @@ export class Engine {
   }
 
   async #boot(): Promise<Replica> {
-    const program = await this.#program;
+    const [program, frames = []] = await Promise.all([this.#program, this.#stored?.read()]);
     let replica = await Replica.start(program);
-    await this.#stored?.restore(replica);
+    await this.#stored?.restore(replica, frames);
     // A stored model that crashes the module has been dropped by now.
     if (replica.crash) replica = await Replica.start(program);
     if (this.settings.model && !replica.status().loaded) {

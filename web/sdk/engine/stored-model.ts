@@ -24,16 +24,20 @@ export class StoredModel {
 
   constructor(private readonly source: string) {}
 
-  /** Loads as much as the replica takes. The server makes up for the rest. */
-  async restore(replica: Replica): Promise<void> {
-    let frames = this.#unsaved && [this.#unsaved];
+  async read(): Promise<Bytes[]> {
     try {
-      frames ??= await transact("readonly", (table) => resultOf<Bytes[]>(table.getAll(this.#frames())));
+      if (this.#unsaved) return [this.#unsaved];
+      return await transact("readonly", (table) => resultOf<Bytes[]>(table.getAll(this.#frames())));
     } catch (error) {
       this.problem = messageOf(error);
+      return [];
     }
+  }
+
+  /** Loads as much of what was read as the replica takes. The server makes up for the rest. */
+  async restore(replica: Replica, frames: Bytes[]): Promise<void> {
     try {
-      for (const frame of frames ?? []) replica.receive(frame);
+      for (const frame of frames) replica.receive(frame);
     } catch {
       await this.#write(async (table) => this.#clear(table));
     }
