@@ -18,11 +18,11 @@ type Tag struct {
 	Adoptions uint32
 
 	// agreements counts, over all pairs of its rows, the words that both have.
-	agreements uint64
+	agreements     uint64
 	totalRowLength uint64
-	heat      Heat
-	heatAt    uint32
-	spellings []uint32
+	heat           Heat
+	heatAt         uint32
+	spellings      []uint32
 }
 
 // Cohesion is how many words two of the tag's rows share, on average: high for a slogan, low for a place.
@@ -93,7 +93,7 @@ func (w *Window) HoldTag(written string) Use {
 		tag.spellings = append(tag.spellings, id)
 		w.spellings.entries[id] = spelling{text: kept, tag: tagID}
 	}
-	return Use(id << 1)
+	return id << 1
 }
 
 // ReleaseTag undoes one HoldTag.
