@@ -37,7 +37,7 @@ const (
 	decisive = 3 * fullVote
 )
 
-// detect returns a code such as "en", or "" if there is no telling. The library alone would take many times as
+// detect returns a code such as "en", or "" if there is no telling. The library alone would take several times as
 // long as learning the post, so common words vote first, and it gets only the posts that they leave open.
 // Among close contenders, the expected ones are preferred.
 func detect(s string, expected profileSet) (lang string, sure bool) {
