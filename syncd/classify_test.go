@@ -27,7 +27,7 @@ func runOnPosts(t *testing.T, posts string, args ...string) (stdout string, err 
 func playAndWork() string {
 	var posts strings.Builder
 	for i := range 50 {
-		fmt.Fprintf(&posts, `{"id":"p%d","label":"<play>","text":"What a buzzer beater, number %d #NBA #BallIsLife"}`+"\n", i, i)
+		fmt.Fprintf(&posts, `{"id":"p%d","label":"<play>\u001b[2J","text":"What a buzzer beater, number %d #NBA #BallIsLife"}`+"\n", i, i)
 		fmt.Fprintf(&posts, `{"id":"w%d","label":"work","text":"Quarterly figures, part %d #startup"}`+"\n", i, i)
 	}
 	return posts.String()
@@ -40,7 +40,7 @@ func TestClassifyReports(t *testing.T) {
 	if err != nil || json.Unmarshal([]byte(out), &report) != nil || report.Tested != 20 || report.MacroF1 != 1 || report.Learner != "svm" {
 		t.Fatalf("got %s, %v", out, err)
 	}
-	if page, _ := os.ReadFile(path); !strings.Contains(string(page), "Confusion matrix") || !strings.Contains(string(page), "&lt;play&gt;") {
+	if page, _ := os.ReadFile(path); !strings.Contains(string(page), "Confusion matrix") || !strings.Contains(string(page), `&lt;play&gt;\x1b`) {
 		t.Errorf("the page is %s", page)
 	}
 }

@@ -4,7 +4,6 @@ package classify
 
 import (
 	"math"
-	"slices"
 
 	"hashlight/shared/text"
 )
@@ -28,7 +27,8 @@ type Weight struct {
 type Model struct {
 	classes []string
 	// A term is a folded word or a tag's identity, so #NBA and "NBA" are one.
-	terms map[string][]Weight
+	terms map[string]uint32
+	rows  [][]Weight
 }
 
 // A Topic is a class with its probability.
@@ -57,15 +57,17 @@ func (m *Model) Topic(draft string) (Topic, bool) {
 	return Topic{m.classes[class], probability}, true
 }
 
-// Classify returns the likeliest class of a post's terms, or None. It sorts the terms.
+// Classify returns the likeliest class of a post's terms, or None. A repeated term counts once.
 func (m *Model) Classify(terms []string) (class int, probability float64) {
-	slices.Sort(terms)
 	sums := append(make([]int, 0, 32), make([]int, len(m.classes))...)
-	for i, term := range terms {
-		if i > 0 && term == terms[i-1] {
+	seen := append(make([]byte, 0, 1024), make([]byte, len(m.rows)/8+1)...)
+	for _, term := range terms {
+		row, known := m.terms[term]
+		if !known || seen[row/8]>>(row%8)&1 == 1 {
 			continue
 		}
-		for _, weight := range m.terms[term] {
+		seen[row/8] |= 1 << (row % 8)
+		for _, weight := range m.rows[row] {
 			sums[weight.Class] += int(weight.Steps)
 		}
 	}

@@ -47,7 +47,7 @@ func Decode(encoded string) (*Model, error) {
 	if encoded[0] != version {
 		return nil, errVersion
 	}
-	in, m := reader{rest: encoded[1:]}, &Model{terms: make(map[string][]Weight)}
+	in, m := reader{rest: encoded[1:]}, &Model{terms: make(map[string]uint32)}
 	m.classes = make([]string, in.count())
 	for i := range m.classes {
 		m.classes[i] = in.take(in.count())
@@ -61,7 +61,7 @@ func Decode(encoded string) (*Model, error) {
 				weights[i].Steps = steps[0]
 			}
 		}
-		m.terms[term] = weights
+		m.terms[term], m.rows = uint32(len(m.rows)), append(m.rows, weights)
 	}
 	if in.failed {
 		return nil, errDamaged

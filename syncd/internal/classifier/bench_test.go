@@ -64,6 +64,19 @@ func paperOptions(mode Mode, kind features.Kind) Options {
 	return o
 }
 
+// BenchmarkLargeCorpus runs the defaults on a corpus that has no labels but its seed tags.
+func BenchmarkLargeCorpus(b *testing.B) {
+	posts := labelled(b, "congress", Task{})
+	for _, mode := range []Mode{Batch, Stream} {
+		b.Run(string(mode), func(b *testing.B) {
+			for _, size := range []int{10_000, 100_000} {
+				runtime.GC()
+				b.ReportMetric(float64(size)/run(b, posts[len(posts)-size:], Options{Mode: mode}).Seconds, fmt.Sprintf("posts/s-of-%d", size))
+			}
+		})
+	}
+}
+
 // BenchmarkDataSize is the paper's Table 8.
 func BenchmarkDataSize(b *testing.B) {
 	posts := labelled(b, "congress", paperTask)[:paperPosts]

@@ -12,7 +12,7 @@ import (
 	"hashlight/syncd/internal/wordnet"
 )
 
-// paperTrain is the share of posts in the paper's small training set, doubled, as our labelled corpora are far smaller.
+// paperTrain is twice the paper's share of training posts, as labelled corpora are far smaller than its own.
 const paperTrain = 0.1
 
 // paperTables are the paper's tables of accuracy. The last learner of a stream is ours.
@@ -118,7 +118,7 @@ func (s Study) setting() eval.Table {
 		Header: []string{"class", "tested posts", "share"},
 	}
 	for _, class := range batch.Classes {
-		table.Rows = append(table.Rows, []string{class.Name, fmt.Sprint(class.Posts), figure(share(class.Posts, batch.Tested))})
+		table.Rows = append(table.Rows, []string{class.shown(), fmt.Sprint(class.Posts), figure(share(class.Posts, batch.Tested))})
 	}
 	return table
 }

@@ -3,6 +3,8 @@ package classifier
 import (
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"hashlight/syncd/internal/eval"
 )
@@ -55,7 +57,7 @@ func (r Report) Page(corpus string) eval.Page {
 	}
 	classes := eval.Table{Title: "By class", Header: []string{"class", "posts", "precision", "recall", "F1"}}
 	for _, c := range r.Classes {
-		classes.Rows = append(classes.Rows, []string{c.Name, strconv.Itoa(c.Posts), figure(c.Precision), figure(c.Recall), figure(c.F1)})
+		classes.Rows = append(classes.Rows, []string{c.shown(), strconv.Itoa(c.Posts), figure(c.Precision), figure(c.Recall), figure(c.F1)})
 	}
 	curve := eval.Plot{Title: "Accuracy along the test, by posts tested", Series: []eval.Series{{Name: string(r.Learner), Values: r.Curve}}}
 	for i := range r.Curve {
@@ -75,13 +77,21 @@ func (s Score) matrix(title string) []eval.Table {
 	table := eval.Table{Title: title + ": a row for each true class, a column for each predicted one", Header: []string{"class"}}
 	for i, class := range s.Classes {
 		table.Header = append(table.Header, strconv.Itoa(i+1))
-		row := []string{fmt.Sprintf("%d %s", i+1, class.Name)}
+		row := []string{fmt.Sprintf("%d %s", i+1, class.shown())}
 		for _, predicted := range s.Classes {
 			row = append(row, strconv.Itoa(class.Confusion[predicted.Name]))
 		}
 		table.Rows = append(table.Rows, row)
 	}
 	return []eval.Table{table}
+}
+
+// shown quotes a label that would break a table, or steer a terminal.
+func (c ClassScore) shown() string {
+	if strings.ContainsFunc(c.Name, unicode.IsControl) {
+		return strconv.Quote(c.Name)
+	}
+	return c.Name
 }
 
 func figure(x float64) string { return fmt.Sprintf("%.3f", x) }

@@ -16,7 +16,7 @@ import (
 	"hashlight/shared/text"
 )
 
-// MaxBytes is the most that one file may hold: ten times the largest shipped ontology.
+// MaxBytes is the most that one file may hold: over ten times all the shipped ones.
 const MaxBytes = 128 << 10
 
 // An Ontology is the classes of one or more files. It does not change once loaded.

@@ -68,6 +68,9 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"classes:\n  a:\n    is: [x]\n    seeds: #x\n": `:4: no seed is listed`,
 		"classes:\n  a: &all [x]\n  b: *all\n":         `:2: expected a name`,
 		"classes:\n  a: [caf\xe9]\n":                   `:2: the text is not UTF-8`,
+		"\na: " + strings.Repeat("[", 50_000):          `:2: this is nested too deeply`,
+		strings.Repeat("- ", 50_000):                   `:1: this is nested too deeply`,
+		strings.Repeat("x", 201) + ": [a]":             `:1: a name may have at most`,
 		strings.Repeat("#\n", MaxBytes):                `: an ontology may have at most`,
 	} {
 		if _, err := Parse("topics.yaml", []byte(content)); err == nil || !strings.HasPrefix(err.Error(), "topics.yaml"+want) {

@@ -9,7 +9,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -54,7 +56,11 @@ func (b *builder) parse(file string, content []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
-	parsed, err := parser.ParseBytes(content, 0)
+	tokens := lexer.Tokenize(string(content))
+	if err := b.checkLimits(tokens); err != nil {
+		return err
+	}
+	parsed, err := parser.Parse(tokens, 0)
 	if syntax, isSyntax := errors.AsType[yaml.Error](err); isSyntax && syntax.GetToken() != nil {
 		return fmt.Errorf("%s:%d: %s", file, syntax.GetToken().Position.Line, syntax.GetMessage())
 	} else if err != nil {
@@ -71,6 +77,34 @@ func (b *builder) parse(file string, content []byte) error {
 	}
 	if len(b.Classes) == before {
 		return fmt.Errorf(`%s:1: no class is listed under "classes:"`, file)
+	}
+	return nil
+}
+
+// checkLimits comes before parsing, which gives every node a copy of all the keys that lead to it.
+func (b *builder) checkLimits(tokens token.Tokens) error {
+	const maxNameBytes, maxBrackets, maxIndent = 200, 20, 80
+	brackets := 0
+	for _, t := range tokens {
+		tooDeep := false
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		case token.SequenceEntryType, token.MappingKeyType:
+			tooDeep = t.Position.Column > maxIndent
+		case token.MappingValueType:
+			tooDeep = brackets == 0 && t.Prev != nil && t.Prev.Position.Column > maxIndent
+		case token.CommentType:
+			continue
+		}
+		if tooDeep || brackets > maxBrackets {
+			return fmt.Errorf("%s:%d: this is nested too deeply", b.file, t.Position.Line)
+		}
+		if len(t.Value) > maxNameBytes {
+			return fmt.Errorf("%s:%d: a name may have at most %d bytes, and a list goes in [brackets]", b.file, t.Position.Line, maxNameBytes)
+		}
 	}
 	return nil
 }
