@@ -26,7 +26,7 @@ const (
 	jobsAtOnce = 8
 )
 
-// Config's zero value gives the defaults.
+// Config gives the defaults as its zero value.
 type Config struct {
 	Ontology *ontology.Ontology
 	// Send gives a job to one of several processes, and returns what its Worker made of it.

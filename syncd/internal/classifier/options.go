@@ -64,7 +64,7 @@ const (
 	MaxK     = 100
 )
 
-// Options' zero value gives the defaults.
+// Options give the defaults as their zero value.
 type Options struct {
 	Mode     Mode
 	Learner  Learner

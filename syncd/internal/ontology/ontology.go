@@ -123,7 +123,7 @@ func (o *Ontology) Label(tags []string) string {
 	if len(votes) == 0 && len(tags) > 0 {
 		return o.Otherwise
 	}
-	if class, clear := Majority(votes); clear {
+	if class, found := Majority(votes); found {
 		return o.Classes[class]
 	}
 	return ""

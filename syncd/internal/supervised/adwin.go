@@ -32,8 +32,9 @@ func (a *adwin) add(bit bool) (risen bool) {
 	a.width, a.sum, a.seen = a.width+1, a.sum+carry, a.seen+1
 	for level := 0; ; level++ {
 		a.levels = grown(a.levels, level)
-		buckets := append(a.levels[level], carry)
-		if a.levels[level] = buckets; len(buckets) <= adwinBuckets {
+		a.levels[level] = append(a.levels[level], carry)
+		buckets := a.levels[level]
+		if len(buckets) <= adwinBuckets {
 			break
 		}
 		carry = buckets[0] + buckets[1]

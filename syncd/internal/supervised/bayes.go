@@ -39,7 +39,8 @@ func (b *Bayes) Learn(example Example) {
 
 // Predict passes over the features that no example had.
 func (b *Bayes) Predict(x Vector) int {
-	scores, known := append(b.scores[:0], make([]float32, len(b.Examples))...), 0.0
+	b.scores = append(b.scores[:0], make([]float32, len(b.Examples))...)
+	scores, known := b.scores, 0.0
 	for _, feature := range x {
 		row := b.Table.row(feature.ID)
 		if len(row) > 0 {
@@ -53,7 +54,6 @@ func (b *Bayes) Predict(x Vector) int {
 		total := float64(b.Features[class])/smoothing + float64(max(b.Vocabulary, 1))
 		scores[class] += float32(math.Log(float64(examples)) - known*math.Log(total))
 	}
-	b.scores = scores
 	return best(scores, b.Examples)
 }
 

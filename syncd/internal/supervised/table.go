@@ -44,13 +44,13 @@ type Hyperplanes struct {
 func (h *Hyperplanes) Predict(x Vector) int { return best(h.score(x), h.Examples) }
 
 func (h *Hyperplanes) score(x Vector) []float32 {
-	scores := append(h.scores[:0], h.Biases...)
+	h.scores = append(h.scores[:0], h.Biases...)
+	scores := h.scores
 	for _, feature := range x {
 		for _, cell := range h.Table.row(feature.ID) {
 			scores[cell.Class] += cell.Weight * feature.Value
 		}
 	}
-	h.scores = scores
 	return scores
 }
 
