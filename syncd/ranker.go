@@ -24,8 +24,8 @@ func rankerCommand() *cobra.Command {
 		Short: "Fit the ranker's built-in weights, and measure what its signals add",
 		Long: `Fit the ranker's built-in weights, and measure what its signals add.
 
-Each FILE is a corpus of its own. Its first 65% trains, the next 10% is checked,
-and the last quarter is never learned, so that it stays fit for scoring.`,
+Each FILE is a corpus of its own. Its last quarter, up to 10,000 posts, is never
+learned, so that it stays fit for scoring. As much again is checked, and the rest trains.`,
 		Example: "  syncd ranker a.jsonl.gz b.jsonl.gz -o shared/rank/builtin.weights",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -35,19 +35,14 @@ and the last quarter is never learned, so that it stays fit for scoring.`,
 	epochs := flags.Int("epochs", 4, "passes over the examples")
 	ablate := flags.Bool("ablate", false, "also fit without each group of signals")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		corpora, err := readCorpora(cmd, files, paths)
+		if err != nil {
+			return err
+		}
 		var training []rank.Example
 		var checks []pretrain.Set
-		for _, path := range paths {
-			var entries []learn.Entry
-			err := files.prepare(cmd, []string{path}, eval.Distinct(func(entry learn.Entry) error {
-				entries = append(entries, entry)
-				return nil
-			}))
-			if err != nil {
-				return err
-			}
-			name, _, _ := strings.Cut(filepath.Base(path), ".")
-			more, sets, err := pretrain.Collect(cmd.Context(), name, entries, *examples)
+		for i, corpus := range corpora {
+			more, sets, err := pretrain.Collect(cmd.Context(), corpus, corpora[(i+1)%len(corpora)], *examples)
 			if err != nil {
 				return err
 			}
@@ -81,4 +76,20 @@ and the last quarter is never learned, so that it stays fit for scoring.`,
 		return table.Flush()
 	}
 	return cmd
+}
+
+func readCorpora(cmd *cobra.Command, files *files, paths []string) ([]pretrain.Corpus, error) {
+	corpora := make([]pretrain.Corpus, len(paths))
+	for i, path := range paths {
+		corpus := &corpora[i]
+		corpus.Name, _, _ = strings.Cut(filepath.Base(path), ".")
+		err := files.prepare(cmd, []string{path}, eval.Distinct(func(entry learn.Entry) error {
+			corpus.Entries = append(corpus.Entries, entry)
+			return nil
+		}))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return corpora, nil
 }

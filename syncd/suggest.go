@@ -18,8 +18,8 @@ import (
 	"hashlight/shared/replica"
 	"hashlight/shared/suggest"
 	"hashlight/syncd/internal/client"
-	"hashlight/syncd/internal/learn"
 	"hashlight/syncd/internal/publish"
+	"hashlight/syncd/internal/starter"
 )
 
 type suggestFunc func(suggest.Request) (suggest.Result, error)
@@ -82,14 +82,8 @@ func openSuggester(cmd *cobra.Command, path string, server client.Options, metho
 		return connected.Suggest, nil
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "using the model-written starter model; give --model or --server for a real one")
-	learner := learn.New(learn.Config{FixedRanker: true})
-	learnStarter(learner)
-	if method.NeedsTopics() {
-		if err := fitTopics(cmd, learner); err != nil {
-			return nil, err
-		}
-	}
-	return func(request suggest.Request) (suggest.Result, error) { return learner.Suggest(request, 0) }, nil
+	device := replica.New()
+	return device.Suggest, device.Receive(starter.Snapshot())
 }
 
 func loadModel(path string) (*replica.Replica, error) {

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"hashlight/syncd/internal/learn"
+	"hashlight/syncd/internal/publish"
 	"hashlight/syncd/internal/replay"
-	"hashlight/syncd/internal/source"
 	"hashlight/syncd/internal/starter"
 )
 
@@ -25,10 +25,10 @@ func trainCommand() *cobra.Command {
 	bindLearning(cmd, &config.Learn)
 	bindTopics(cmd, &config.Learn.Topics)
 	path := cmd.Flags().StringP("output", "o", "", "the model `file` to write")
-	cmd.Flags().BoolVar(&config.Publish.Starter, "starter", false, "learn the built-in, model-written starter corpus instead of files")
+	isStarter := cmd.Flags().Bool("starter", false, "write the starter model, of a built-in, model-written corpus")
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if config.Publish.Starter == (len(paths) > 0) {
+		if *isStarter == (len(paths) > 0) {
 			return errors.New("name the files to learn from, or else give --starter")
 		}
 		output, err := createOutput(*path)
@@ -36,33 +36,36 @@ func trainCommand() *cobra.Command {
 			return err
 		}
 		defer output.discard()
-		model := replay.New(config)
-		if config.Publish.Starter {
-			learnStarter(model.Learner)
-		} else if err := files.prepare(cmd, paths, func(entry learn.Entry) error {
-			model.Learn(entry)
-			return nil
-		}); err != nil {
+		var file []byte
+		if *isStarter {
+			file = publish.Compress(starter.Snapshot())
+		} else if file, err = train(cmd, files, paths, config); err != nil {
 			return err
 		}
-		if model.Learner.Len() == 0 {
-			return errors.New("no post has a hashtag, so there is nothing to learn")
-		}
-		if err := fitTopics(cmd, model.Learner); err != nil {
-			return err
-		}
-		file := model.File()
 		if err := output.write(file); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "learned %d posts; wrote %s, %d bytes\n", model.Learner.Len(), *path, len(file))
+		fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s, %d bytes\n", *path, len(file))
 		return nil
 	}
 	return cmd
 }
 
-func learnStarter(learner *learn.Learner) {
-	for _, text := range starter.Texts() {
-		learner.Learn(learn.Prepare(source.Plain(source.Post{Text: text})))
+func train(cmd *cobra.Command, files *files, paths []string, config replay.Config) ([]byte, error) {
+	model := replay.New(config)
+	err := files.prepare(cmd, paths, func(entry learn.Entry) error {
+		model.Learn(entry)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
+	if model.Learner.Len() == 0 {
+		return nil, errors.New("no post has a hashtag, so there is nothing to learn")
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "learned %d posts\n", model.Learner.Len())
+	if err := fitTopics(cmd, model.Learner); err != nil {
+		return nil, err
+	}
+	return model.File(), nil
 }

@@ -79,8 +79,9 @@ func snapshot() int32 { return reply(device.State().Snapshot(), nil) }
 //
 //go:wasmexport suggest
 func suggestTags(n, method, caret, wideTags int32) int32 {
+	draft := string(in)
 	result, err := device.Suggest(suggest.Request{
-		Text: string(in), N: int(n), Method: suggest.Method(method),
+		Text: draft, N: int(n), Method: suggest.Method(method),
 		Typing: caret >= 0, Caret: int(caret), WideTags: wideTags != 0,
 	})
 	if err != nil {
@@ -89,6 +90,9 @@ func suggestTags(n, method, caret, wideTags int32) int32 {
 	answer := map[string]any{"suggestions": result.Suggestions}
 	if result.Completing {
 		answer["completing"] = result.Prefix
+	}
+	if topic, found := device.Topic(draft); found {
+		answer["topic"] = topic
 	}
 	return replyJSON(answer)
 }

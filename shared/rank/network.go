@@ -5,7 +5,7 @@ package rank
 import "math"
 
 const (
-	hiddenUnits = 32
+	hiddenUnits = 48
 	// lanes is how many hidden units are summed at once, each in a register.
 	lanes = 8
 )

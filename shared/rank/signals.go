@@ -67,6 +67,17 @@ const (
 	TagLength
 	Coined
 
+	// The tags that come with those that the draft spells.
+	WithSpelledTags
+	BestWithSpelledTag
+
+	// What the tag's rows are like, against the draft.
+	Cohesion
+	Overlap
+	OverlapRatio
+	RowLengthRatio
+	Company
+
 	// The tags that the draft has already.
 	WrittenTags
 	WithWrittenTags
@@ -97,6 +108,8 @@ var Groups = []Group{
 	{"use and recency", Heat, Lifetime},
 	{"authors", Adoptions, AdoptionShare},
 	{"letters", PhraseWords, Coined},
+	{"companions of spelled tags", WithSpelledTags, BestWithSpelledTag},
+	{"the tag's habits", Cohesion, Company},
 	{"tags in the draft", WrittenTags, WithWrittenTags},
 	{"own posts", OwnPosts, OwnRecentNeighbors},
 }

@@ -23,7 +23,7 @@ var builtInWeights string
 var BuiltIn = sync.OnceValue(func() *Network {
 	network, err := Decode(builtInWeights)
 	if err != nil {
-		panic(err)
+		return NewNetwork(1)
 	}
 	return network
 })

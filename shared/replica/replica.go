@@ -3,6 +3,7 @@
 package replica
 
 import (
+	"hashlight/shared/classify"
 	"hashlight/shared/history"
 	"hashlight/shared/model"
 	"hashlight/shared/rank"
@@ -15,11 +16,11 @@ type Replica struct {
 	// History is the writer's own, and stays when the model is replaced.
 	History history.History
 
-	state      model.State
-	index      index
-	engine     suggest.Engine
-	moderation suggest.Moderation
-	sync       syncState
+	state  model.State
+	index  index
+	engine suggest.Engine
+	parts  parts
+	sync   syncState
 }
 
 // New returns a replica with no model, which suggests from the History alone.
@@ -47,10 +48,9 @@ func (r *Replica) apply(frame []byte) error {
 	if err != nil {
 		return err
 	}
-	for _, part := range delta.Entries[model.Parts] {
-		if _, err := rank.Decode(part.Value); part.ID == model.RankerPart && err != nil {
-			return err
-		}
+	parts, err := r.parts.after(delta)
+	if err != nil {
+		return err
 	}
 	nextRow := r.state.NextRow()
 	change, err := r.state.Commit(delta)
@@ -58,21 +58,15 @@ func (r *Replica) apply(frame []byte) error {
 		return err
 	}
 	r.index.follow(&r.state, change, nextRow)
-	r.engine.Window = r.index.window
+	r.parts, r.engine.Window, r.engine.Ranker = parts, r.index.window, parts.ranker
 	r.followTopics(change)
-	if delta.IsSnapshot() || len(delta.Entries[model.Parts]) > 0 {
-		r.readParts()
-	}
 	return nil
 }
 
-func (r *Replica) readParts() {
-	r.moderation = suggest.ParseModeration(r.state.Value(model.Parts, model.BlockedPart))
-	// A model with no weights of its own uses the built-in ones.
-	r.engine.Ranker, _ = rank.Decode(r.state.Value(model.Parts, model.RankerPart))
-}
+func (r *Replica) moderate(tag string) string { return r.parts.moderation.Offer(tag) }
 
-func (r *Replica) moderate(tag string) string { return r.moderation.Offer(tag) }
+// Topic returns what a draft is about. It reports false if no topic stands out.
+func (r *Replica) Topic(draft string) (classify.Topic, bool) { return r.parts.classifier.Topic(draft) }
 
 // Suggest answers a request, for the writer of the History.
 func (r *Replica) Suggest(request suggest.Request) (suggest.Result, error) {

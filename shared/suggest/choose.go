@@ -31,6 +31,7 @@ func (q *query) choose() []Suggestion {
 			continue
 		}
 		taken = append(taken, slot)
+		q.dropOverlapping(c)
 		suggestions = append(suggestions, Suggestion{
 			Tag: spelling, Score: score, Because: q.because(c), New: c.coined != 0,
 			Likely:   q.Method != Ranked || q.completing || score >= likelyFrom,
@@ -38,6 +39,19 @@ func (q *query) choose() []Suggestion {
 		})
 	}
 	return suggestions
+}
+
+// dropOverlapping keeps one phrase of the draft from filling the list with new tags: #NewLibrary, #New, #Library.
+func (q *query) dropOverlapping(chosen *candidate) {
+	if chosen.coined == 0 {
+		return
+	}
+	taken := q.phrases[chosen.coined-1]
+	for i := range q.candidates {
+		if c := &q.candidates[i]; c.coined != 0 && q.phrases[c.coined-1].first <= taken.last && taken.first <= q.phrases[c.coined-1].last {
+			c.score = 0
+		}
+	}
 }
 
 func (q *query) leader() *candidate {

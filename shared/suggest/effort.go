@@ -1,12 +1,14 @@
 package suggest
 
 // How much of the window the method Ranked looks at. These bound a query's time, whatever the window's size.
+// Twice as much of any gained no accuracy.
 const (
-	shortlistLength = 48  // candidates that the network sees
-	postingsScanned = 400 // of each word, to find the nearest rows
-	votingPostings  = 64  // of each word, whose tags are candidates
-	nearestRows     = 100
+	shortlistLength = 64  // candidates that the network sees
+	postingsScanned = 150 // of each word, to find the nearest rows
+	nearestRows     = 40
+	votingPostings  = 32  // of each word or tag, whose tags are candidates
 	hotRows         = 60  // the newest, whose tags are candidates for any draft
-	smallTally      = 150 // a word with at most so many tags proposes them all
-	coinedMost      = 6
+	smallTally      = 100 // a word with at most so many tags proposes them all
+	coinedMost      = 8
+	maxSpelled      = 24 // tags that the draft spells, whose companions are candidates
 )

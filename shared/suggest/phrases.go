@@ -35,6 +35,12 @@ type piece struct {
 	opens, marked bool
 }
 
+// A spelledTag is a known tag that a phrase spells.
+type spelledTag struct {
+	id     uint32
+	weight float32
+}
+
 // A phrase is the pieces from first to last.
 type phrase struct{ first, last int }
 
@@ -55,7 +61,7 @@ func (q *query) readPieces(body string) {
 		p := piece{written: token.Text, from: len(letters), capital: unicode.IsUpper(first), opens: gap != "" || end == 0}
 		p.marked, end = strings.ContainsAny(gap, `@"“«`), token.End()
 		letters = text.AppendWord(letters, token.Text)
-		p.content = text.IsContentWord(letters[p.from:])
+		p.content = text.IsContentWord(letters[p.from:]) || text.IsInitials(token.Text)
 		if id, known := q.window.FindWord(string(letters[p.from:])); known {
 			p.uses = q.window.Word(id).Uses()
 		}
@@ -81,7 +87,7 @@ func (q *query) phraseLetters(number int16) string {
 }
 
 func (q *query) proposeFromPhrases() {
-	q.phrases = q.phrases[:0]
+	q.phrases, q.spelled = q.phrases[:0], q.spelled[:0]
 	q.leaders.reset(coinedMost)
 	for first := range q.pieces {
 		content := false
@@ -109,8 +115,12 @@ func (q *query) proposePhrase(p phrase) {
 	rarity, capitals := q.describePhrase(p)
 	for _, tag := range tags {
 		if e := q.gather(tag); e.phrase == 0 {
-			e.phrase = number
-			e.promise += rarity * rarity * (0.02 + capitals*0.05) * float32(1+p.last-p.first)
+			strength := rarity * rarity * float32(1+p.last-p.first)
+			e.phrase, e.promise = number, e.promise+strength*(0.06+0.15*capitals)
+			if len(q.spelled) < maxSpelled && q.window.Tag(tag).Uses() > 0 {
+				q.spelled = append(q.spelled, spelledTag{tag, strength * (1 + capitals)})
+				q.proposeCompanions(tag, 0.3*strength*(1+capitals))
+			}
 		}
 	}
 	if len(tags) == 0 && q.mayCoin(p) {

@@ -170,21 +170,27 @@ func (e *evidence) addOwn(cosine float32, back uint32) {
 func (q *query) proposeHotTags() {
 	for age := uint32(1); age <= uint32(min(hotRows, q.window.Span())); age++ {
 		for _, tag := range q.window.RowTags(q.window.Next() - age) {
-			q.gather(tag).promise += 0.3 / float32(hotRows) * (1 + fade(age, 8))
+			q.gather(tag).promise += 0.3 / hotRows * (1 + fade(age, 8))
 		}
 	}
 }
 
-// proposeFromWrittenTags offers what came with the draft's own tags in their newest rows.
 func (q *query) proposeFromWrittenTags() {
 	for _, written := range q.writtenIDs {
-		rows := q.window.Tag(written).Rows()
-		rows = rows[max(0, len(rows)-votingPostings):]
-		for _, number := range rows {
-			for _, tag := range q.window.RowTags(number) {
-				q.gather(tag).promise += 2 / float32(len(rows)+1)
+		q.proposeCompanions(written, 2)
+	}
+	q.context[rank.WrittenTags] = min(float32(len(q.written)), 1)
+}
+
+// proposeCompanions offers what came with a tag in its newest rows.
+func (q *query) proposeCompanions(of uint32, promise float32) {
+	rows := q.window.Tag(of).Rows()
+	rows = rows[max(0, len(rows)-votingPostings):]
+	for _, number := range rows {
+		for _, tag := range q.window.RowTags(number) {
+			if tag != of {
+				q.gather(tag).promise += promise / float32(len(rows)+1)
 			}
 		}
 	}
-	q.context[rank.WrittenTags] = min(float32(len(q.written)), 1)
 }

@@ -44,6 +44,7 @@ type ranking struct {
 	cosines     []float32
 	totals      evidence
 	phrases     []phrase
+	spelled     []spelledTag
 }
 
 // gather returns a tag's evidence, making it a candidate if need be. The pointer is valid until the next call.

@@ -17,14 +17,34 @@ func (q *query) fillSignals(s *rank.Signals, c *candidate, e *evidence) {
 	if tag.Uses() == 0 {
 		return // only the writer has used it
 	}
-	q.fillBayesSignals(s, c.tag, float32(tag.Uses()))
+	overlap := q.fillBayesSignals(s, c.tag, float32(tag.Uses()))
+	q.fillHabitSignals(s, tag, overlap)
 	q.fillUseSignals(s, tag)
-	var together float32
-	for _, id := range q.writtenIDs {
-		written := q.window.Tag(id)
-		together += float32(written.Tags.Count(c.tag)) / float32(written.Uses()+1)
+	q.fillCompanionSignals(s, c.tag)
+}
+
+// fillHabitSignals sets the words that the draft shares with the tag's rows, on average, against what those
+// share with each other. A slogan needs its words; a place's tag comes with any.
+func (q *query) fillHabitSignals(s *rank.Signals, tag *window.Tag, overlap float32) {
+	s[rank.Cohesion], s[rank.Overlap] = log2(1+4*tag.Cohesion())/3, log2(1+4*overlap)/3
+	s[rank.OverlapRatio] = log2((overlap+0.2)/(tag.Cohesion()+0.2)) / 2
+	s[rank.RowLengthRatio] = log2((tag.MeanRowLength() + 2) / float32(len(q.terms)+2))
+	s[rank.Company] = log2(1+4*float32(tag.Tags.Len())/float32(tag.Uses())) / 2
+}
+
+func (q *query) fillCompanionSignals(s *rank.Signals, tag uint32) {
+	var all, best, written float32
+	for _, spelled := range q.spelled {
+		other := q.window.Tag(spelled.id)
+		share := spelled.weight * float32(other.Tags.Count(tag)) / float32(other.Uses()+2)
+		all, best = all+share, max(best, share)
 	}
-	s[rank.WithWrittenTags] = squash(together, 0.01)
+	for _, id := range q.writtenIDs {
+		other := q.window.Tag(id)
+		written += float32(other.Tags.Count(tag)) / float32(other.Uses()+1)
+	}
+	s[rank.WithSpelledTags], s[rank.BestWithSpelledTag] = squash(all, 0.01), squash(best, 0.01)
+	s[rank.WithWrittenTags] = squash(written, 0.01)
 }
 
 func (q *query) fillVoteSignals(s *rank.Signals, e *evidence) {
@@ -55,7 +75,7 @@ func (q *query) fillVoteSignals(s *rank.Signals, e *evidence) {
 // freshness falls from 2 for the newest row to 0 for one a million rows back.
 func freshness(age float32) float32 { return 2 - log2(age)/10 }
 
-func (q *query) fillBayesSignals(s *rank.Signals, tag uint32, uses float32) {
+func (q *query) fillBayesSignals(s *rank.Signals, tag uint32, uses float32) (overlap float32) {
 	// A tag's words are smoothed with this many posts' worth of the window's: a soft and a sharp view.
 	const soft, sharp = 200, 10
 	posts := float32(q.window.Len())
@@ -66,6 +86,7 @@ func (q *query) fillBayesSignals(s *rank.Signals, tag uint32, uses float32) {
 			continue
 		}
 		wordUses := float32(term.Uses())
+		overlap += together / uses
 		givenWord := together / (wordUses + 2)
 		mean += term.weight * givenWord
 		if givenWord > second {
@@ -88,6 +109,7 @@ func (q *query) fillBayesSignals(s *rank.Signals, tag uint32, uses float32) {
 	s[rank.WordsMet] = met
 	s[rank.WordsGivenTag] = log2(1+givenTag) / 4
 	s[rank.BestWordGivenTag] = bestGivenTag / 5
+	return overlap
 }
 
 func (q *query) fillUseSignals(s *rank.Signals, tag *window.Tag) {

@@ -53,7 +53,7 @@ func WithoutJoiners(identity string) string {
 	if isASCII(identity) {
 		return strings.ReplaceAll(identity, "_", "")
 	}
-	return without(identity, isTagJoiner)
+	return without(identity, func(r rune) bool { return isTagJoiner(r) || isVariationSelector(r) })
 }
 
 // Letters returns an identity without joiners and accents, to match it against what someone types.

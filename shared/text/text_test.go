@@ -16,6 +16,7 @@ func TestWords(t *testing.T) {
 		"read https://t.co/abc now #Tagged":                 "read now",
 		"see https://www.Example.org/a#b and go.dev/doc":    "see example.org go.dev",
 		"done.Next covid-19 covid19":                        "done next covid covid19",
+		"NY and the EU at the G7, ok":                       "ny eu g7",
 		"buy $ABC for $20":                                  "buy $abc",
 		"love ❤️ 👍🏽 🇪🇸":                                     "love ❤ 👍 🇪🇸",
 		"Straße ＧＯＬＡＮＧ":                                     "strasse golang",

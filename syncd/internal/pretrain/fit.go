@@ -11,7 +11,7 @@ import (
 
 // Fit trains a network from nothing, with a group of signals set to 0 if one is given.
 func Fit(ctx context.Context, examples []rank.Example, epochs int, without *rank.Group, progress func()) (*rank.Network, error) {
-	const firstRate = 0.006
+	const firstRate = 0.004
 	trainer, random := rank.Trainer{Network: rank.NewNetwork(1)}, rand.New(rand.NewPCG(2, 2))
 	var masked []rank.Signals
 	for epoch := range epochs {

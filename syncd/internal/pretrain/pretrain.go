@@ -11,9 +11,21 @@ import (
 	"hashlight/syncd/internal/replay"
 )
 
-// A corpus is cut in three by time: for training, for checking, and a last part that nothing here reads,
-// so that it stays fit for scoring.
-const trainingShare, checkingShare = 0.65, 0.10
+// A corpus is cut in three by time: for training, for checking, and a last part that nothing here reads, so
+// that it stays fit for scoring. Each of the last two is a quarter of what is left, up to this many posts.
+const mostHeldOut = 10_000
+
+// A Corpus is distinct, tagged posts, oldest first.
+type Corpus struct {
+	Name    string
+	Entries []learn.Entry
+}
+
+func (c Corpus) split() (training, checking []learn.Entry) {
+	withoutLast := func(posts int) int { return posts - min(mostHeldOut, (posts+3)/4) }
+	end := withoutLast(len(c.Entries))
+	return c.Entries[:withoutLast(end)], c.Entries[withoutLast(end):end]
+}
 
 // A Set is examples of one kind from one corpus.
 type Set struct {
@@ -22,34 +34,49 @@ type Set struct {
 }
 
 // Collect replays a corpus, and returns about the given number of examples to train on, and sets to check on.
-func Collect(ctx context.Context, name string, entries []learn.Entry, examples int) (training []rank.Example, checks []Set, err error) {
-	const youngModel, checksEach = 1500, 8000
-	trainingEnd := int(float64(len(entries)) * trainingShare)
-	checkingEnd := trainingEnd + int(float64(len(entries))*checkingShare)
+// Some drafts are taken from the stranger, so that the ranker learns to be unsure of what a model knows nothing of.
+func Collect(ctx context.Context, corpus, stranger Corpus, examples int) (training []rank.Example, checks []Set, err error) {
+	const clientEvery, strangerEvery = 4, 32
+	earlier, later := corpus.split()
+	strange, _ := stranger.split()
+	training = whileYoung(earlier, examples/8)
 	random := rand.New(rand.NewPCG(1, 1))
-	fixed := learn.Config{FixedRanker: true}
-	model := replay.New(replay.Config{Learn: fixed, Profile: replay.Client})
-	checks = []Set{{Name: name}, {Name: name + ", client"}, {Name: name + ", personal"}, {Name: name + ", one tag written"}}
-	for i := range entries[:checkingEnd] {
-		entry := &entries[i]
-		lesson := learn.NewLesson(entry, uint32(i))
-		switch {
-		case ctx.Err() != nil:
-			return nil, nil, ctx.Err()
-		case i < youngModel && i < trainingEnd:
-			training = append(training, model.Learner.Practice(lesson))
-		case i < trainingEnd && random.IntN(trainingEnd) < examples:
-			if random.IntN(3) == 0 {
-				training = append(training, model.Practice(lesson))
-			} else {
-				training = append(training, model.Learner.Practice(lesson))
+	model := replay.New(replay.Config{Learn: learn.Config{FixedRanker: true}, Profile: replay.Client})
+	for i := range earlier {
+		if random.IntN(len(earlier)) < examples {
+			entry, practise := &earlier[i], model.Learner.Practice
+			if random.IntN(strangerEvery) == 0 && len(strange) > 0 {
+				entry = &strange[random.IntN(len(strange))]
 			}
-		case i >= trainingEnd && random.IntN(checkingEnd-trainingEnd) < checksEach:
-			addChecks(checks, model, entry)
+			if random.IntN(clientEvery) == 0 {
+				practise = model.Practice
+			}
+			training = append(training, practise(learn.NewLesson(entry, uint32(i))))
 		}
-		model.Learn(*entry)
+		if model.Learn(earlier[i]); ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+	}
+	name := corpus.Name
+	checks = []Set{{Name: name}, {Name: name + ", client"}, {Name: name + ", personal"}, {Name: name + ", one tag written"}}
+	for i := range later {
+		addChecks(checks, model, &later[i])
+		model.Learn(later[i])
 	}
 	return training, checks, nil
+}
+
+// whileYoung returns examples from the first posts of new models, begun at several places of a corpus.
+func whileYoung(entries []learn.Entry, examples int) (training []rank.Example) {
+	const posts = 300
+	for from := 0; from < len(entries); from += max(posts, len(entries)*posts/max(examples, 1)) {
+		learner := learn.New(learn.Config{FixedRanker: true})
+		for i := from; i < min(from+posts, len(entries)); i++ {
+			training = append(training, learner.Practice(learn.NewLesson(&entries[i], uint32(i))))
+			learner.Learn(entries[i])
+		}
+	}
+	return training
 }
 
 func addChecks(checks []Set, model *replay.Model, entry *learn.Entry) {

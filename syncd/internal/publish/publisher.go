@@ -152,9 +152,9 @@ func (p *Publisher) withdraw(view learn.View, delta *model.Delta) {
 
 func (p *Publisher) source(number uint64) uint32 { return p.sources.Items()[number-p.state.FirstRow()] }
 
-// offerRanker sends the weights, about 4 kB, with the first rows and then seldom enough to add a byte a post.
+// offerRanker sends the weights, about 6 kB, with the first rows and then seldom enough to add a byte a post.
 func (p *Publisher) offerRanker(newRows int) {
-	const rowsBetween = 4000
+	const rowsBetween = 6000
 	p.rowsSinceRanker += newRows
 	isDue := p.rowsSinceRanker >= rowsBetween || newRows > 0 && p.state.Value(model.Parts, model.RankerPart) == ""
 	if isDue && !p.pinned {

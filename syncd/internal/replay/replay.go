@@ -4,10 +4,13 @@ package replay
 import (
 	"fmt"
 
+	"hashlight/shared/model"
 	"hashlight/shared/rank"
 	"hashlight/shared/replica"
 	"hashlight/shared/suggest"
+	"hashlight/syncd/internal/census"
 	"hashlight/syncd/internal/learn"
+	"hashlight/syncd/internal/ontology"
 	"hashlight/syncd/internal/publish"
 )
 
@@ -114,6 +117,7 @@ func (m *Model) deviceOf(author uint64) *replica.Replica {
 
 // File returns the client model with all that was learned, as a browser would download it.
 func (m *Model) File() []byte {
+	m.publisher.SetPart(model.ClassifierPart, census.Part(m.Learner, ontology.General()))
 	m.flush()
 	if m.replica != nil {
 		return publish.Compress(m.replica.State().Snapshot())
