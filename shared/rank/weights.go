@@ -23,7 +23,7 @@ var builtInWeights string
 var BuiltIn = sync.OnceValue(func() *Network {
 	network, err := Decode(builtInWeights)
 	if err != nil {
-		return NewNetwork(1)
+		panic(err)
 	}
 	return network
 })

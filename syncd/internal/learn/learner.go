@@ -14,7 +14,7 @@ import (
 // DefaultWindow is the number of posts that a model keeps.
 const DefaultWindow = 1_000_000
 
-// Config's zero value gives the defaults.
+// Config gives the defaults at its zero value.
 type Config struct {
 	Window int
 	// FixedRanker keeps the ranker as it is, where no one will ask it or it is to be measured alone.

@@ -16,7 +16,7 @@ import (
 // DefaultMaxBytes is the most that a client model takes, gzipped.
 const DefaultMaxBytes = 1_500_000
 
-// Config's zero value gives the defaults.
+// Config gives the defaults at its zero value.
 type Config struct {
 	MaxBytes int
 	// Epoch is random if 0.

@@ -41,7 +41,7 @@ func (p *Profile) Set(name string) error {
 // Type names the value in a flag's help.
 func (*Profile) Type() string { return "profile" }
 
-// Config's zero value gives the defaults.
+// Config gives the defaults at its zero value.
 type Config struct {
 	Learn   learn.Config
 	Publish publish.Config
