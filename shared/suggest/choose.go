@@ -7,8 +7,8 @@ import (
 	"hashlight/shared/text"
 )
 
-// likelyFrom is the probability from which a tag is worth showing unasked.
-const likelyFrom = 0.03
+// likelyFrom is the probability from which a tag is worth showing unasked, if the draft gives a reason for it.
+const likelyFrom = 0.05
 
 // choose turns the best candidates that may be offered into suggestions.
 func (q *query) choose() []Suggestion {
@@ -32,9 +32,10 @@ func (q *query) choose() []Suggestion {
 		}
 		taken = append(taken, slot)
 		q.dropOverlapping(c)
+		because := q.because(c)
 		suggestions = append(suggestions, Suggestion{
-			Tag: spelling, Score: score, Because: q.because(c), New: c.coined != 0,
-			Likely:   q.Method != Ranked || q.completing || score >= likelyFrom,
+			Tag: spelling, Score: score, Because: because, New: c.coined != 0,
+			Likely:   q.Method != Ranked || q.completing || score >= likelyFrom && len(because) > 0,
 			Trending: c.coined == 0 && q.window.Trending(q.window.Tag(c.tag)),
 		})
 	}
