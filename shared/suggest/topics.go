@@ -73,13 +73,14 @@ func (q *query) voteTH(members []uint32) (allVotes float64) {
 func (q *query) voteTV(topics *Topics, vector topicvec.Vector) (allVotes float64) {
 	q.neighbors.reset(tvNeighbors)
 	first, next, fades := q.window.First(), q.window.Next(), !topics.Timeless
-	q.search.Cosines(topics.Index, vector, func(row, nearness uint32) {
+	q.search.Cosines(topics.Index, vector, func(row, nearness uint32) uint32 {
 		if fades {
 			nearness = faded(nearness, next-row)
 		}
 		if key := uint64(nearness)<<32 | uint64(row-first); key > q.neighbors.least() && q.window.Has(row) {
 			q.neighbors.insert(key)
 		}
+		return uint32(q.neighbors.least() >> 32)
 	})
 	for _, key := range q.neighbors.heap {
 		// Whole numbers of this size add up exactly, in any order.
@@ -93,7 +94,7 @@ func (q *query) voteTV(topics *Topics, vector topicvec.Vector) (allVotes float64
 func faded(cosine, age uint32) uint32 {
 	const recent = 64 // rows that are about as fresh as the newest
 	older := math.Float32bits(float32(age+recent)) - math.Float32bits(recent)
-	return uint32(math.Float32frombits(math.Float32bits(float32(cosine|1)) - older/8))
+	return min(cosine, uint32(math.Float32frombits(math.Float32bits(float32(cosine|1))-older/8)))
 }
 
 func (q *query) voteForTags(row uint32, votes float64) float64 {

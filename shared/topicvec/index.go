@@ -73,8 +73,9 @@ type Search struct {
 	met  []uint32
 }
 
-// Cosines visits each row that shares a topic with a post's vector, and gives equation 7, with One×One for 1.
-func (s *Search) Cosines(x *Index, vector Vector, visit func(row, cosine uint32)) {
+// Cosines visits the rows that share a topic with a post's vector, and gives equation 7, with One×One for 1.
+// visit returns the least cosine that it still cares for.
+func (s *Search) Cosines(x *Index, vector Vector, visit func(row, cosine uint32) (least uint32)) {
 	if rows := int(x.next - x.first); len(s.sums) < rows {
 		s.sums, s.met = make([]uint32, rows+rows/4), make([]uint32, rows+rows/4+1)
 	}
@@ -83,17 +84,21 @@ func (s *Search) Cosines(x *Index, vector Vector, visit func(row, cosine uint32)
 		if int(w.Topic) >= len(x.topics) {
 			continue
 		}
-		for _, p := range x.topics[w.Topic].postings {
-			// Writing first and counting after spares a branch that no processor can predict.
-			met[count] = p.offset
-			if sums[p.offset] == 0 {
-				count++
-			}
-			sums[p.offset] += p.weight * uint32(w.Weight)
+		// The newest rows of the heaviest topic come first, and soon raise the least cosine.
+		postings := x.topics[w.Topic].postings
+		for i := len(postings) - 1; i >= 0; i-- {
+			p := postings[i]
+			sum := sums[p.offset]
+			// Writing every row and counting the new ones spares a branch that no processor can predict.
+			met[count], sums[p.offset] = p.offset, sum+p.weight*uint32(w.Weight)
+			count += int((uint64(sum) - 1) >> 63)
 		}
 	}
+	var least uint32
 	for _, offset := range met[:count] {
-		visit(x.first+offset, sums[offset])
+		if sums[offset] >= least {
+			least = visit(x.first+offset, sums[offset])
+		}
 		sums[offset] = 0
 	}
 }

@@ -2,10 +2,7 @@
 // Sums are of integers, so a result depends neither on the order of the words nor on the platform.
 package topicvec
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // One is the weight that stands for 1.
 const One = 1 << 15
@@ -83,5 +80,5 @@ func (in *Inferrer) Infer(table Table, words []uint32) Vector {
 			vector = append(vector, Weight{^uint16(key), uint16(One * math.Sqrt(float64(sum)/float64(total)))})
 		}
 	}
-	return slices.Clip(vector)
+	return vector
 }
