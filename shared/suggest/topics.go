@@ -10,7 +10,7 @@ import (
 )
 
 // tvNeighbors is how many of the nearest posts vote.
-const tvNeighbors = 30
+const tvNeighbors = 20
 
 var errNoTopics = errors.New("this model has no topics, which the methods th and tv need")
 
@@ -41,7 +41,9 @@ func (q *query) scoreTopics() error {
 	}
 	q.wordIDs = q.wordIDs[:0]
 	for _, term := range q.terms {
-		q.wordIDs = append(q.wordIDs, term.id)
+		if term.Uses() > 0 { // else only the writer knows it
+			q.wordIDs = append(q.wordIDs, term.id)
+		}
 	}
 	vector := q.inferrer.Infer(topics.Table, q.wordIDs)
 	if len(vector) == 0 {

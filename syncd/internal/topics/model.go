@@ -16,6 +16,9 @@ type Model struct {
 	options  Options
 }
 
+// promotionBoost makes ξ count for more in a table than in sampling: a draft is like a post that is yet unseen.
+const promotionBoost = 2
+
 // Table returns p(topic | word) for each word. What is missing from a sum of 1 is spread thinly over all
 // topics, or belongs to the background: so a rare or a bland word says little.
 func (m *Model) Table() topicvec.Table {
@@ -29,8 +32,8 @@ func (m *Model) Table() topicvec.Table {
 			if tokens[p.topic] == 0 {
 				vector = append(vector, topicvec.Weight{Topic: p.topic})
 			}
-			tokens[p.topic] += p.weight
-			total += p.weight
+			tokens[p.topic] += promotionBoost * p.weight
+			total += promotionBoost * p.weight
 		}
 		for i, w := range vector {
 			vector[i].Weight, tokens[w.Topic] = uint16(topicvec.One*tokens[w.Topic]/total), 0
