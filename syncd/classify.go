@@ -173,6 +173,9 @@ func (c *classifying) test() (report classifier.Report, err error) {
 	if bar.finish(); err != nil {
 		return report, err
 	}
+	if run.Unseen > 0 {
+		fmt.Fprintf(c.cmd.ErrOrStderr(), "%d tested posts are of classes that the training set lacks; --folds or --mode stream would learn them\n", run.Unseen)
+	}
 	if output != nil {
 		file, err := run.Model.Save()
 		if err != nil {

@@ -28,7 +28,9 @@ type Model struct {
 	classes []string
 	// A term is a folded word or a tag's identity, so #NBA and "NBA" are one.
 	terms map[string]uint32
-	rows  [][]Weight
+	// Term i has weights[starts[i]:starts[i+1]].
+	starts  []uint32
+	weights []Weight
 }
 
 // A Topic is a class with its probability.
@@ -60,14 +62,14 @@ func (m *Model) Topic(draft string) (Topic, bool) {
 // Classify returns the likeliest class of a post's terms, or None. A repeated term counts once.
 func (m *Model) Classify(terms []string) (class int, probability float64) {
 	sums := append(make([]int, 0, 32), make([]int, len(m.classes))...)
-	seen := append(make([]byte, 0, 1024), make([]byte, len(m.rows)/8+1)...)
+	seen := append(make([]byte, 0, 1024), make([]byte, len(m.starts)/8+1)...)
 	for _, term := range terms {
 		row, known := m.terms[term]
 		if !known || seen[row/8]>>(row%8)&1 == 1 {
 			continue
 		}
 		seen[row/8] |= 1 << (row % 8)
-		for _, weight := range m.rows[row] {
+		for _, weight := range m.weights[m.starts[row]:m.starts[row+1]] {
 			sums[weight.Class] += int(weight.Steps)
 		}
 	}

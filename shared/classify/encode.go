@@ -47,21 +47,22 @@ func Decode(encoded string) (*Model, error) {
 	if encoded[0] != version {
 		return nil, errVersion
 	}
-	in, m := reader{rest: encoded[1:]}, &Model{terms: make(map[string]uint32)}
+	const usualTermBytes = 12
+	in, terms := reader{rest: encoded[1:]}, len(encoded)/usualTermBytes
+	m := &Model{terms: make(map[string]uint32, terms), starts: make([]uint32, 1, 1+terms), weights: make([]Weight, 0, 2*terms)}
 	m.classes = make([]string, in.count())
 	for i := range m.classes {
 		m.classes[i] = in.take(in.count())
 	}
 	for in.rest != "" {
-		term := in.take(in.count())
-		weights := make([]Weight, in.count())
-		for i := range weights {
-			weights[i].Class = in.below(len(m.classes))
+		m.terms[in.take(in.count())] = uint32(len(m.starts) - 1)
+		for range in.count() {
+			class := in.below(len(m.classes))
 			if steps := in.take(1); steps != "" {
-				weights[i].Steps = steps[0]
+				m.weights = append(m.weights, Weight{class, steps[0]})
 			}
 		}
-		m.terms[term], m.rows = uint32(len(m.rows)), append(m.rows, weights)
+		m.starts = append(m.starts, uint32(len(m.weights)))
 	}
 	if in.failed {
 		return nil, errDamaged

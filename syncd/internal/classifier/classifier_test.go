@@ -144,6 +144,14 @@ func TestFoldsTestEveryPostOnceInOrder(t *testing.T) {
 	}
 }
 
+func TestCountsPostsOfClassesThatCameAfterTheBatch(t *testing.T) {
+	posts := threeTopics(50)
+	posts[48].Label, posts[49].Label = "", "late"
+	if got := run(t, posts, Options{}).Unseen; got != 1 {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestWorkersDoNotChangeResults(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	posts := threeTopics(2000)

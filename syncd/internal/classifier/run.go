@@ -18,7 +18,9 @@ type Run struct {
 	Features features.Kind `json:"features"`
 	Folds    int           `json:"folds,omitzero"`
 	// Batch is how many posts trained before the first test.
-	Batch   int     `json:"batch"`
+	Batch int `json:"batch"`
+	// Unseen counts the tested posts whose label the model never learned.
+	Unseen  int     `json:"unseen,omitzero"`
 	Seconds float64 `json:"seconds"`
 	// Predictions are those of the tested posts, in their order.
 	Predictions []Prediction `json:"-"`
@@ -43,6 +45,11 @@ func Test(ctx context.Context, posts []source.Post, options Options) (*Run, erro
 	}
 	var err error
 	run.Model, run.Predictions, err = trainAndTest(ctx, posts[:run.Batch], posts[run.Batch:], o)
+	for _, prediction := range run.Predictions {
+		if _, learned := run.Model.classes.ids[prediction.Truth]; !learned && prediction.Truth != "" {
+			run.Unseen++
+		}
+	}
 	return run, err
 }
 
