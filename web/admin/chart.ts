@@ -17,7 +17,7 @@ export interface ChartStyle {
   ifEmpty: string;
 }
 
-const COLOURS = 12;
+const COLOURS = 16;
 const GRID_STEPS = 4;
 
 export function colour(index: number): string {

@@ -9,7 +9,7 @@ import type { Browser, Page } from "puppeteer-core";
 import type { EditorName } from "../test/editors/page.ts";
 import { methods } from "../sdk/answers.ts";
 import { launchBrowser } from "../test/harness/browser.ts";
-import { chipFor, retype } from "../test/harness/chips.ts";
+import { chipFor, retype, tags } from "../test/harness/chips.ts";
 import { openComposer } from "../test/harness/composer.ts";
 import { burst } from "../test/harness/corpus.ts";
 import { Installed, kindOfEditor } from "../test/harness/extension.ts";
@@ -142,33 +142,39 @@ describe("congress", needs("congress"), () => {
       timesAtMost(t, await timeKeys(page, drafts[4]!.slice(0, 100)), 95, 50);
     });
 
-    test("main-thread tasks", async (t) => {
-      await extension.openEditor("textarea");
-      await timeDrafts(page, ["#a "]);
-      timesAtMost(
-        t,
-        await mainThreadTasks(page, async () => void (await timeDrafts(page, drafts.slice(5, 7)))),
-        100,
-        8,
-      );
+    test("main-thread tasks, from the first click in the box", async (t) => {
+      await extension.loadEditor("textarea");
+      const tasks = await mainThreadTasks(page, async () => {
+        await extension.focusBox();
+        await page.keyboard.type(asKeys(drafts[5]!), { delay: 15 });
+      });
+      assert.ok((await tags(page)).length > 0);
+      timesAtMost(t, tasks, 100, 8);
     });
 
     test("from a keystroke to chips with the worker asleep", async (t) => {
       await extension.openEditor("textarea");
       await timeDrafts(page, [drafts[7]!.slice(0, 60)]);
+      // An open page of the extension would keep its process, and the compiled module, alive.
+      await extension.options.goto("about:blank");
+      t.after(() => extension.options.goto(`${extension.origin}/options.html`));
       const times = [];
-      for (let i = 0; i < 10; i++) {
+      for (let i = 0; i < 7; i++) {
         await extension.stopBackground();
-        await sleep(200);
+        await sleep(300);
+        const pressed = Date.now();
         times.push(...(await timeKeys(page, "")));
+        const worker = await extension.background();
+        const { result } = await worker.send("Runtime.evaluate", { expression: "performance.timeOrigin" });
+        await worker.detach();
+        assert.ok(result.value >= pressed, "the worker was awake already");
       }
-      timesAtMost(t, times, 95, 250);
+      timesAtMost(t, times, 100, 250);
     });
 
     test("memory over 10,000 keystrokes and 1,000 deltas", async (t) => {
       await extension.openEditor("textarea", "other");
-      const worker = await extension.browser.waitForTarget((target) => target.type() === "service_worker");
-      const sessions = { page: await devtools(page), worker: await worker.createCDPSession() };
+      const sessions = { page: await devtools(page), worker: await extension.background() };
       const keys = asKeys(drafts.join(" "));
       let round = 0;
       // Ten keystrokes, and ten posts that come as one delta.
@@ -206,10 +212,10 @@ describe("japanese", needs("japanese"), () => {
   });
 });
 
-/** A blank page of the server's own origin. */
+/** The console's sign-in page stands in for a site that uses the SDK. */
 async function openSdk(browser: Browser, syncd: Syncd): Promise<Page> {
   const page = await browser.newPage();
-  await page.goto(`${syncd.url}/healthz`);
+  await page.goto(`${syncd.url}/admin/`);
   await createInPage(page, "/sdk/hashlight.js", {});
   return page;
 }
@@ -219,7 +225,7 @@ async function timeDrafts(page: Page, drafts: string[]): Promise<number[]> {
   const times = [];
   for (const draft of drafts) {
     await retype(page, "");
-    times.push(...(await timeKeys(page, draft)));
+    times.push(...(await timeKeys(page, draft.slice(0, 120))));
   }
   return times;
 }

@@ -22,9 +22,13 @@ const emoji =
   /\p{RGI_Emoji}|\p{Extended_Pictographic}(?:\p{Emoji_Modifier}|\uFE0F|\u200D\p{Extended_Pictographic})+/gv;
 const narrowOnX = /[\0-\u10FF\u2000-\u200D\u2010-\u201F\u2032-\u2037]/gu;
 
+let segmenter: Intl.Segmenter | undefined;
+
 function graphemes(text: string): number {
   // Segmenting is slow, and below U+0300 no character joins another but CR, which editors drop.
-  return /[\u0300-\uFFFF]/.test(text) ? [...new Intl.Segmenter().segment(text)].length : text.length;
+  return /[\u0300-\uFFFF]/.test(text)
+    ? [...(segmenter ??= new Intl.Segmenter()).segment(text)].length
+    : text.length;
 }
 
 /** twitter-text's version 3 weights: most scripts count 1, the others and any emoji 2, a link 23. */

@@ -43,7 +43,11 @@ export function planEdit(draft: Draft, tag: string, completing: boolean, rules?:
 
 /** Between two letters of a script without spaces there is no word to finish, unless they are in a link. */
 function endOfWord({ text, caret }: Draft): number {
-  const wordSoFar = text.slice(0, caret).split(/\s/).at(-1) ?? "";
+  const wordSoFar =
+    text
+      .slice(text.lastIndexOf(" ", caret - 1) + 1, caret)
+      .split(/\s/)
+      .at(-1) ?? "";
   const unspaced = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]$/u.test(wordSoFar);
   if (!wordSoFar || (unspaced && !/[#＃/]/.test(wordSoFar))) return caret;
   return caret + text.slice(caret).search(/\s|$/);

@@ -26,12 +26,15 @@ export class PlainField implements Field {
   }
 
   textBottom(ruler: HTMLElement): number {
-    const style = getComputedStyle(this.box);
+    const { box } = this;
+    // A long text need not be laid out twice to learn that it fills the box.
+    if (box.scrollHeight > box.clientHeight) return box.getBoundingClientRect().bottom;
+    const style = getComputedStyle(box);
     for (const name of WRAPPING_STYLES) ruler.style[name] = style[name];
-    ruler.style.width = `${this.box.clientWidth}px`;
+    ruler.style.width = `${box.clientWidth}px`;
     // The full stop gives an empty last line its height.
-    ruler.textContent = `${this.box.value}.`;
+    if (ruler.textContent !== `${box.value}.`) ruler.textContent = `${box.value}.`;
     const height = ruler.offsetHeight - parseFloat(style.paddingBottom);
-    return this.box.getBoundingClientRect().top + this.box.clientTop + height - this.box.scrollTop;
+    return box.getBoundingClientRect().top + box.clientTop + height - box.scrollTop;
   }
 }

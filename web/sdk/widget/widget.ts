@@ -158,7 +158,7 @@ export class Widget {
 
   #present(draft: Draft, answer: Answer): void {
     const completing = answer.completing !== undefined;
-    if (this.#closedAt !== placeInDraft(draft, completing)) this.#closedAt = undefined;
+    if (this.#closedAt && this.#closedAt !== placeInDraft(draft, completing)) this.#closedAt = undefined;
     const suggestions = (this.#closedAt ? [] : answer.suggestions)
       .filter(({ tag, likely }) => completing || (likely && !this.#dismissed.has(tag)))
       .filter(({ tag }) => planEdit(draft, tag, completing, this.#rules))

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Browser, Page } from "puppeteer-core";
+import type { Browser, CDPSession, Page } from "puppeteer-core";
 import { matchPattern, type SiteKind } from "../../extension/sites.ts";
 import type { EditorName } from "../editors/page.ts";
 import { type BrowserName, launchBrowser } from "./browser.ts";
@@ -98,6 +98,13 @@ export class Installed {
     );
   }
 
+  /** A debugger's session with Chromium's running background. */
+  async background(): Promise<CDPSession> {
+    return (
+      await this.browser.waitForTarget((target) => target.type() === "service_worker")
+    ).createCDPSession();
+  }
+
   /** The sequence number of the background's model. */
   position(): Promise<number> {
     return this.options.evaluate(
@@ -105,11 +112,16 @@ export class Installed {
     );
   }
 
-  /** Loads an editor's page, and puts the caret in its box. */
-  async openEditor(editor: EditorName, kind = kindOfEditor[editor]): Promise<void> {
+  async loadEditor(editor: EditorName, kind = kindOfEditor[editor]): Promise<void> {
     await this.setKind(kind);
     await this.page.bringToFront();
     await this.page.goto(`${this.site.url}/${editor}`);
+    await this.page.waitForSelector(BOX);
+  }
+
+  /** Loads an editor's page, and puts the caret in its box. */
+  async openEditor(editor: EditorName, kind?: SiteKind): Promise<void> {
+    await this.loadEditor(editor, kind);
     await eventually(async () => {
       await this.focusBox();
       assert.ok(await this.page.evaluate(() => document.querySelector("hashlight-widget") !== null));
@@ -140,7 +152,7 @@ export class Installed {
          if (${extension}.backgroundState === "running") throw new Error("the background did not stop");`,
       );
     }
-    const session = await devtools(this.options);
+    const session = await devtools(this.page);
     await session.send("ServiceWorker.enable");
     await session.send("ServiceWorker.stopAllWorkers");
   }
