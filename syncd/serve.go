@@ -52,7 +52,7 @@ HASHLIGHT_MASTODON_TOKEN streams a followed Mastodon server instead of polling i
 			return err
 		}
 		if settings.node.Store.URL == "" {
-			if err := n.AwaitLearners(cmd.Context()); err != nil {
+			if err := n.AwaitModels(cmd.Context()); err != nil {
 				return fmt.Errorf("loading %s: %w", settings.node.Store.Dir, err)
 			}
 		}
@@ -94,7 +94,7 @@ func learnFiles(cmd *cobra.Command, n *node.Node, settings *serveSettings, files
 	}
 	log.Info("learned", "posts", tally.Accepted, "untagged", tally.Untagged)
 	if settings.node.Store.URL == "" {
-		return n.AwaitLearners(ctx)
+		return n.AwaitModels(ctx)
 	}
 	return nil
 }

@@ -89,6 +89,8 @@ func BenchmarkRoutes(b *testing.B) {
 			s.awaitReady()
 			s.Admin("POST /v1/suggest", draft)
 			benchmark.AtMost(b, time.Since(began).Seconds(), 5, "s/restart")
+			servertest.Eventually(b, func() error { return servertest.Want("learning", s.Metric(isLeader), 1) })
+			b.ReportMetric(time.Since(began).Seconds(), "s/learning-again")
 			b.ReportMetric(float64(s.status().Learner.Posts), "posts")
 			b.ReportMetric(s.Metric("process_resident_memory_bytes")/1e6, "MB-resident")
 			b.ReportMetric(folderBytes(s.data)/1e6, "MB-disk")
@@ -114,6 +116,7 @@ func timeRoutes(b *testing.B, s *server, take func(batches int) []string) {
 		{"POST /v1/posts", newBatch, 5}, {"POST /v1/posts/delete", same(`{"ids":["1"]}`), 5}, {"POST /v1/admin/upload", newBatch, 3},
 		{"GET /v1/admin/status", same(""), 21}, {"GET /v1/admin/history", same(""), 21}, {"GET /v1/admin/audit", same(""), 21},
 		{"GET /v1/admin/trending", same(""), 5}, {"GET /v1/admin/classes", same(""), 3}, {"GET /v1/admin/related?tag=covid19", same(""), 5},
+		{"GET /v1/admin/topics", same(""), 5},
 		{"POST /v1/admin/try", same(draft), 21}, {"POST /v1/admin/moderation", same(`{"tags":["spam"]}`), 5},
 		{"GET /v1/snapshot", same(""), 11}, {"POST /v1/admin/push?share=10", lastAnswer, 1},
 		{"POST /v1/admin/rollout", same(`{"share":100}`), 1}, {"POST /v1/admin/rollback", same(""), 1},

@@ -72,7 +72,7 @@ func awaitTag(ctx context.Context, socket *websocket.Conn, tag string, frame *by
 // BenchmarkTenThousandSockets times each delta from the sending of its posts to its arrival at each socket.
 // The clients share the machine with the server.
 func BenchmarkTenThousandSockets(b *testing.B) {
-	const rounds, postsPerDelta, resident = 60, 100, "process_resident_memory_bytes"
+	const rounds, postsPerDelta, resident = 50, 250, "process_resident_memory_bytes"
 	texts := servertest.Texts(1, 20_000+rounds*postsPerDelta)
 	s := serve(b, write(b, "posts.jsonl", servertest.Lines(texts[rounds*postsPerDelta:]...)))
 	// A restart sheds the garbage of learning, which the sockets would otherwise move into for nothing.

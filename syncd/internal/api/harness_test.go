@@ -78,7 +78,10 @@ func (r *running) listen(address string, changes []func(*setup)) {
 		n.Close()
 	})
 	r.Cleanup(r.stop)
-	r.check(n.AwaitLearners(ctx))
+	r.check(n.AwaitModels(ctx))
+	for _, c := range n.Channels() {
+		r.await(func() error { return servertest.Want("learning", c.Runner.Status() != nil, true) })
+	}
 	server, err := New(n, r.api)
 	r.check(err)
 	n.Follow()

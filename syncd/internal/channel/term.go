@@ -22,6 +22,8 @@ const (
 	bulkPause = 3 * time.Second
 	// idleSpacing is how often a quiet channel looks for a refit, or for rows that waited for their allowance.
 	idleSpacing = time.Second
+	// floodPosts a second take a good part of a core.
+	floodPosts = 10_000
 )
 
 var errTermOver = errors.New("the learner has stopped")
@@ -40,6 +42,8 @@ type term struct {
 	editions map[uint64]*edition // by epoch
 
 	publishAt, quietUntil time.Time
+	gauged                int
+	gaugedSince           time.Time
 	checkpoints           checkpointPlan
 	accuracy              accuracy
 
@@ -47,6 +51,7 @@ type term struct {
 	learner       atomic.Pointer[learn.Learner]
 	census        atomic.Pointer[census.Census]
 	lastBulk      atomic.Pointer[time.Time]
+	flooded       atomic.Bool
 	servesLearned atomic.Bool
 	learned       progress
 	figures       figures
@@ -65,6 +70,21 @@ func newTerm(ctx context.Context, r *Runner) *term {
 func (t *term) adopt(learner *learn.Learner) {
 	t.learner.Store(learner)
 	t.census.Store(census.New(t.config.Census))
+}
+
+// isPressed reports that a job which takes all cores, last done at some time, should wait for a file to be
+// learned or for a flood of posts to pass. A flood that lasts gives way once a minute.
+func (t *term) isPressed(lastDone time.Time) bool {
+	return time.Since(t.bulkTime()) < idleSpacing || t.flooded.Load() && time.Since(lastDone) < time.Minute
+}
+
+// gauge notes whether the posts of the last second or so were a flood.
+func (t *term) gauge(posts int) {
+	t.gauged += posts
+	if span := time.Since(t.gaugedSince); span > idleSpacing || t.gauged > floodPosts {
+		t.flooded.Store(float64(t.gauged) > floodPosts*span.Seconds())
+		t.gauged, t.gaugedSince = 0, time.Now()
+	}
 }
 
 // bulkTime is when a part of a file was last learned.
@@ -96,9 +116,11 @@ func (t *term) loop(stop <-chan struct{}) (err error) {
 		select {
 		case b := <-t.batches:
 			t.learn(b)
+			t.gauge(len(b.steps))
 		case job := <-t.jobs:
 			err = job()
 		case <-time.After(time.Until(t.publishAt)):
+			t.gauge(0)
 		case err = <-t.broken:
 		case <-stop:
 			if t.checkpoints.dirtySince.IsZero() {

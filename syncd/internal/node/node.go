@@ -37,6 +37,9 @@ const (
 // Roles lists all of them.
 var Roles = []Role{Worker, Learner, Edge}
 
+// learnerPatience is about what a window of half a million posts takes to load.
+const learnerPatience = 2 * time.Second
+
 // ErrOwnPosts keeps the operator's own posts from a server that anyone can read.
 var ErrOwnPosts = errors.New("other machines can reach this server, and its model would show them the common words and tags " +
 	"of your own posts: set HASHLIGHT_READ_TOKEN, or give --public")
@@ -187,11 +190,13 @@ func (n *Node) Serving() error {
 	return nil
 }
 
-// AwaitLearners is for a node that has all roles and shares its store with no other. It returns when every
-// channel is learned and served, or with the reason why one cannot be.
-func (n *Node) AwaitLearners(ctx context.Context) error {
+// AwaitModels is for a node that has all roles and shares its store with no other. It returns when every
+// channel is served, or with the reason why one cannot be. It does not wait long for the learners: while they
+// load their windows, clients have the models that were published, and new posts wait in the log.
+func (n *Node) AwaitModels(ctx context.Context) error {
+	impatient := time.Now().Add(learnerPatience)
 	for _, c := range n.Channels() {
-		for c.Runner.Status() == nil {
+		for c.Runner.Status() == nil && (time.Now().Before(impatient) || !c.Mirror.Ready()) {
 			select {
 			case err := <-n.failures:
 				return err
