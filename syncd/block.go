@@ -17,8 +17,9 @@ func blockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "block [TAG...]",
 		Short: "Keep tags from being offered, or merge them into another",
-		Long: `Keep tags from being offered in a channel, or merge them into another. This holds
-for every version of the model. With no TAG, list what is blocked and merged.
+		Long: `Keep tags from being offered, or merge them into another. This holds for every
+version of the model and, without --channel, in all channels, future ones too.
+With no TAG, list what is blocked and merged.
 
 Leave out the # sign, or quote the tag: to a shell it begins a comment.`,
 		Example: `  syncd block spam giveaway

@@ -94,7 +94,7 @@ func learnFiles(cmd *cobra.Command, n *node.Node, settings *serveSettings, files
 	}
 	log.Info("learned", "posts", tally.Accepted, "untagged", tally.Untagged)
 	if settings.node.Store.URL == "" {
-		return n.AwaitModels(ctx)
+		return n.AwaitLearners(ctx)
 	}
 	return nil
 }

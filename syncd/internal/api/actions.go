@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -89,6 +90,40 @@ func relay[In, Out any](question channel.Question[In, Out]) func(*call) error {
 		}
 		return c.reply(answer)
 	}
+}
+
+// moderate applies to all channels unless one is named, since readers may be sent to any of them.
+func (c *call) moderate() (outcome string, _ error) {
+	if c.query.Get("channel") != "" {
+		return order(channel.Moderate)(c)
+	}
+	var ruling channel.Ruling
+	if err := c.decode(&ruling, json.RejectUnknownMembers(true)); err != nil {
+		return "", err
+	}
+	names, err := c.node.Store.Channels(c.ctx())
+	if err != nil {
+		return "", err
+	}
+	var refusal error
+	var ruled []string
+	for _, name := range names {
+		switch receipt, err := channel.Moderate.Ask(c.ctx(), c.node.Store, name, ruling); {
+		case err == nil:
+			outcome, ruled = receipt.Outcome, append(ruled, name)
+		case errors.As(err, new(channel.Refusal)):
+			refusal = err
+		default:
+			return "", fmt.Errorf("channel %s: %w", name, err)
+		}
+	}
+	if len(ruled) == 0 {
+		return "", refusal
+	}
+	if len(names) > 1 {
+		outcome += " in " + strings.Join(ruled, ", ")
+	}
+	return outcome, nil
 }
 
 func (c *call) push() (string, error) {

@@ -61,6 +61,19 @@ func TestLearningBlocksAndDeletionsHoldThroughPushAndRollback(t *testing.T) {
 		"rollback:true rollback:true rollback:false rollback:false push:false push:false moderation:false moderation:false")
 }
 
+func TestABlockHoldsInAllChannelsUnlessOneIsNamed(t *testing.T) {
+	s := start(t)
+	s.Admin("POST /v1/posts?channel=old", servertest.Lines("#Old"))
+	s.Admin("POST /v1/admin/moderation", `{"tags":["spam"]}`)
+	s.Admin("POST /v1/admin/moderation?channel=old", `{"tags":["eggs"]}`)
+	s.Admin("POST /v1/admin/upload?channel=new", "#New")
+	for name, blocked := range map[string]string{"default": "spam", "old": "eggs\nspam", "new": "spam"} {
+		servertest.Equal(t, name, s.Model("channel="+name).Value(model.Parts, model.BlockedPart), blocked)
+	}
+	servertest.Contains(t, s.Admin("POST /v1/admin/moderation", `{"tags":["eggs"],"undo":true}`), "allowed #eggs again in old")
+	s.Expect(http.StatusConflict, "POST /v1/admin/moderation", `{"tags":["eggs"],"undo":true}`, asAdmin...)
+}
+
 func TestARolloutReachesItsShare(t *testing.T) {
 	s := start(t)
 	s.Post(livePosts...)

@@ -86,7 +86,7 @@ type Failure struct {
 func (c *call) fail(err error) (status int) {
 	status = statusOf(err)
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		err = fmt.Errorf("the body is past this route's limit of %d bytes", tooLarge.Limit)
+		err = fmt.Errorf("%w; this route takes %d bytes", err, tooLarge.Limit)
 	}
 	switch status {
 	case http.StatusUnauthorized:

@@ -213,4 +213,5 @@ func TestAFullDiskRefusesWritesAndGoesOnServing(t *testing.T) {
 	s.awaitOffer(device, "rye loaf", "Bread", true)
 	s.Admin("POST /v1/admin/moderation", `{"tags":["bread"]}`)
 	s.awaitOffer(device, "rye loaf", "Bread", false)
+	s.Admin("POST /v1/posts/delete", `{"ids":["1"]}`)
 }

@@ -78,10 +78,7 @@ func (r *running) listen(address string, changes []func(*setup)) {
 		n.Close()
 	})
 	r.Cleanup(r.stop)
-	r.check(n.AwaitModels(ctx))
-	for _, c := range n.Channels() {
-		r.await(func() error { return servertest.Want("learning", c.Runner.Status() != nil, true) })
-	}
+	r.check(n.AwaitLearners(ctx))
 	server, err := New(n, r.api)
 	r.check(err)
 	n.Follow()

@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -88,5 +89,6 @@ func (c *call) send(content []byte, version string, gzipEncoded bool) {
 		version += "-gzip"
 	}
 	c.w.Header().Set("ETag", `"`+version+`"`)
+	c.w.Header().Set("Content-Length", strconv.Itoa(len(content)))
 	http.ServeContent(c.w, c.r, "", time.Time{}, bytes.NewReader(content))
 }

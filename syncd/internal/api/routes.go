@@ -55,7 +55,7 @@ var routes = []route{
 	{post, adminPath + "push", Admin, node.Edge, batch, audited((*call).push)},
 	{post, adminPath + "rollout", Admin, node.Edge, action, audited(order(channel.Rollout))},
 	{post, adminPath + "rollback", Admin, node.Edge, action, audited(order(channel.Rollback))},
-	{post, adminPath + "moderation", Admin, node.Edge, action, audited(order(channel.Moderate))},
+	{post, adminPath + "moderation", Admin, node.Edge, action, audited((*call).moderate)},
 	{post, adminPath + "checkpoint", Admin, node.Edge, action, audited(order(channel.Checkpoint))},
 	{post, adminPath + "retrain", Admin, node.Edge, action, audited(order(channel.Retrain))},
 	{post, adminPath + "upload", Admin, node.Edge, archive, (*call).upload},

@@ -25,14 +25,14 @@ type Viewer interface {
 	Arrange(Ledger) error
 }
 
-// Watch shows a viewer the channel's checkpoint and then its feed, and calls reached with the number of
-// each. It returns when ctx ends or something fails, and may then be called again with the same viewer.
-func Watch(ctx context.Context, channel *store.Channel, viewer Viewer, reached func(seq uint64)) error {
+// Watch shows a viewer all that came after an update, and calls reached with the number of each step.
+// It returns when ctx ends or something fails, and may then be called again with the same viewer.
+func Watch(ctx context.Context, channel *store.Channel, viewer Viewer, after uint64, reached func(seq uint64)) error {
 	checkpoint, err := channel.Checkpoint(ctx)
 	if err != nil {
 		return err
 	}
-	return readFeed(ctx, channel, checkpoint, func(seq uint64, u *update) error {
+	return readFeed(ctx, channel, checkpoint, after, func(seq uint64, u *update) error {
 		if err := u.show(viewer); err != nil {
 			return err
 		}
@@ -41,7 +41,10 @@ func Watch(ctx context.Context, channel *store.Channel, viewer Viewer, reached f
 	})
 }
 
-func readFeed(ctx context.Context, channel *store.Channel, checkpoint store.Checkpoint, yield func(uint64, *update) error) error {
+// readFeed begins with the checkpoint, unless the reader is past it.
+func readFeed(
+	ctx context.Context, channel *store.Channel, checkpoint store.Checkpoint, after uint64, yield func(uint64, *update) error,
+) error {
 	decode := func(seq uint64, encoded []byte) error {
 		var u update
 		if len(encoded) > 0 {
@@ -51,7 +54,7 @@ func readFeed(ctx context.Context, channel *store.Channel, checkpoint store.Chec
 		}
 		return yield(seq, &u)
 	}
-	if checkpoint.Feed != 0 {
+	if checkpoint.Feed > after {
 		encoded, err := channel.ReadCheckpoint(ctx, checkpoint, clientsPart)
 		if err != nil {
 			return err
@@ -60,7 +63,7 @@ func readFeed(ctx context.Context, channel *store.Channel, checkpoint store.Chec
 			return err
 		}
 	}
-	return channel.Feed.Follow(ctx, checkpoint.Feed, decode)
+	return channel.Feed.Follow(ctx, max(after, checkpoint.Feed), decode)
 }
 
 func (u *update) show(viewer Viewer) error {

@@ -18,6 +18,16 @@ type Ruling struct {
 	Undo bool     `json:"undo,omitempty"`
 }
 
+// inheritModeration gives a new channel the blocks and merges of the default one.
+func (t *term) inheritModeration() (err error) {
+	if t.ledger.Stable.Epoch == 0 && t.channel.Name != Default {
+		t.ledger.Moderation, err = rules.Ask(t.ctx, t.store, Default, struct{}{})
+	}
+	return err
+}
+
+func (t *term) listRules(struct{}) (suggest.Moderation, error) { return t.ledger.Moderation, nil }
+
 func (t *term) moderate(ruling Ruling) (Receipt, error) {
 	moderation := suggest.Moderation{}
 	maps.Copy(moderation, t.ledger.Moderation)

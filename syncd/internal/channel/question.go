@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"hashlight/shared/suggest"
 	"hashlight/syncd/internal/census"
 	"hashlight/syncd/internal/hybridtags"
 	"hashlight/syncd/internal/store"
@@ -33,19 +34,20 @@ type Question[In, Out any] string
 
 // The questions.
 const (
-	Await      Question[Mark, struct{}]            = "await"
-	Push       Question[Candidate, Receipt]        = "push"
-	Rollout    Question[Share, Receipt]            = "rollout"
-	Rollback   Question[Target, Receipt]           = "rollback"
-	Moderate   Question[Ruling, Receipt]           = "moderate"
-	Checkpoint Question[struct{}, Receipt]         = "checkpoint"
-	Restore    Question[Replacement, Receipt]      = "restore"
-	Inspect    Question[struct{}, Insight]         = "inspect"
-	Try        Question[Trial, Suggestions]        = "try"
-	Retrain    Question[struct{}, Receipt]         = "retrain"
-	Topics     Question[struct{}, TopicList]       = "topics"
-	Classes    Question[struct{}, census.Report]   = "classes"
-	Related    Question[Kin, hybridtags.Relatives] = "related"
+	Await      Question[Mark, struct{}]               = "await"
+	Push       Question[Candidate, Receipt]           = "push"
+	Rollout    Question[Share, Receipt]               = "rollout"
+	Rollback   Question[Target, Receipt]              = "rollback"
+	Moderate   Question[Ruling, Receipt]              = "moderate"
+	Checkpoint Question[struct{}, Receipt]            = "checkpoint"
+	Restore    Question[Replacement, Receipt]         = "restore"
+	Inspect    Question[struct{}, Insight]            = "inspect"
+	Try        Question[Trial, Suggestions]           = "try"
+	rules      Question[struct{}, suggest.Moderation] = "rules"
+	Retrain    Question[struct{}, Receipt]            = "retrain"
+	Topics     Question[struct{}, TopicList]          = "topics"
+	Classes    Question[struct{}, census.Report]      = "classes"
+	Related    Question[Kin, hybridtags.Relatives]    = "related"
 )
 
 // A Receipt says in a sentence what was done.
@@ -133,6 +135,7 @@ func (t *term) answerQuestions() error {
 		Checkpoint.answerWith(t, inLoop(t, func(struct{}) (Receipt, error) { return receipt("wrote a checkpoint"), t.checkpoint() })),
 		Restore.answerWith(t, t.restore),
 		Inspect.answerWith(t, t.inspect),
+		rules.answerWith(t, inLoop(t, t.listRules)),
 		Try.answerWith(t, t.try),
 		Retrain.answerWith(t, t.retrain),
 		Topics.answerWith(t, t.listTopics),

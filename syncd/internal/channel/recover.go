@@ -28,6 +28,9 @@ func (t *term) recover(lease *store.Lease) (err error) {
 		return err
 	}
 	t.ledger = past.ledger
+	if err := t.inheritModeration(); err != nil {
+		return err
+	}
 	if err := t.restoreLearner(checkpoint); err != nil {
 		return err
 	}
@@ -92,7 +95,7 @@ type past struct {
 func (t *term) readPast(checkpoint store.Checkpoint) (*past, error) {
 	p := &past{states: map[uint64]*model.State{}, notes: map[uint64]*publish.Notes{}}
 	errClaimReached := errors.New("reached the claim")
-	err := readFeed(t.ctx, t.channel, checkpoint, func(seq uint64, u *update) error {
+	err := readFeed(t.ctx, t.channel, checkpoint, 0, func(seq uint64, u *update) error {
 		if seq >= t.feed.Last() {
 			return errClaimReached
 		}

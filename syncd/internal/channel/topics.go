@@ -23,7 +23,7 @@ func (t *term) refitTopics() {
 		}
 		learner := t.learner.Load()
 		isDue := learner.TopicsDue() || learner.UnfittedPosts() > 0 && time.Since(fittedAt) > staleTopics
-		if !t.refits.asked.Load() && (!isDue || time.Since(t.bulkTime()) < idleSpacing) {
+		if !t.refits.asked.Load() && (!isDue || t.isPressed(fittedAt)) {
 			continue
 		}
 		t.refits.running.Store(true)

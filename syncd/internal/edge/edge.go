@@ -65,7 +65,7 @@ func (m *Mirror) watch(ctx context.Context) error {
 		return err
 	}
 	m.start.CompareAndSwap(0, last)
-	return channel.Watch(ctx, m.stored, m, m.reached.Store)
+	return channel.Watch(ctx, m.stored, m, m.reached.Load(), m.reached.Store)
 }
 
 // Arrange routes clients as a new ledger says.

@@ -27,7 +27,9 @@ type batch struct {
 	writer *Writer
 	ctx    context.Context
 	bulk   bool
-	open   map[string]channel.Record
+	// onlyDeletes lets the batch use the space that is kept in reserve.
+	onlyDeletes bool
+	open        map[string]channel.Record
 	// written is the last record appended to each channel.
 	written map[string]uint64
 	// existing lists the channels, as of the first deletion since the last flush.
@@ -76,6 +78,11 @@ func (b *batch) withdraw(to string, change source.Change, entry learn.Entry) (er
 }
 
 func (b *batch) write(to string) error {
+	if !b.onlyDeletes {
+		if err := b.writer.store.Room(); err != nil {
+			return err
+		}
+	}
 	target, err := b.writer.channel(b.ctx, to)
 	if err != nil {
 		return err

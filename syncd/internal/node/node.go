@@ -190,16 +190,28 @@ func (n *Node) Serving() error {
 	return nil
 }
 
-// AwaitModels is for a node that has all roles and shares its store with no other. It returns when every
-// channel is served, or with the reason why one cannot be. It does not wait long for the learners: while they
-// load their windows, clients have the models that were published, and new posts wait in the log.
+// AwaitLearners is for a node that has all roles and shares its store with no other. It returns when every
+// channel is learned and served, or with the reason why one cannot be.
+func (n *Node) AwaitLearners(ctx context.Context) error {
+	return n.await(ctx, func() bool { return true })
+}
+
+// AwaitModels is AwaitLearners with little patience for the learners. While they load their windows, clients
+// get the models that were published, and new posts wait in the log.
 func (n *Node) AwaitModels(ctx context.Context) error {
-	impatient := time.Now().Add(learnerPatience)
+	began := time.Now()
+	return n.await(ctx, func() bool { return time.Since(began) < learnerPatience })
+}
+
+func (n *Node) await(ctx context.Context, needLearner func() bool) error {
 	for _, c := range n.Channels() {
-		for c.Runner.Status() == nil && (time.Now().Before(impatient) || !c.Mirror.Ready()) {
+		for c.Runner.Status() == nil && (needLearner() || !c.Mirror.Ready()) {
 			select {
 			case err := <-n.failures:
-				return err
+				// On a full disk, what was published can still be served.
+				if !errors.Is(err, store.ErrFull) || !needLearner() {
+					return err
+				}
 			case <-ctx.Done():
 				return ctx.Err()
 			case <-time.After(2 * time.Millisecond):

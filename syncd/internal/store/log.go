@@ -23,9 +23,6 @@ type Log struct{ *tape }
 // Append returns the record's number once it is on disk. However often it has to be sent, it is
 // stored once.
 func (l Log) Append(ctx context.Context, record []byte) (seq uint64, err error) {
-	if err := l.store.Room(); err != nil {
-		return 0, err
-	}
 	id, since := rand.Text(), time.Now()
 	err = persist(ctx, func(ctx context.Context) error {
 		ack, err := l.store.js.Publish(ctx, l.subject, record, jetstream.WithMsgID(id), jetstream.WithRetryAttempts(0))
