@@ -23,6 +23,11 @@ var (
 	in, out []byte
 )
 
+// ballast is never touched. Without it a small model's heap is collected every hundred suggestions.
+var ballast []byte
+
+func init() { ballast = make([]byte, 8<<20) }
+
 func main() {}
 
 //go:wasmexport input

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,10 +29,7 @@ func (q *query) because(c *candidate) []string {
 	if c.coined != 0 {
 		return words
 	}
-	var strengths [maxTerms]float32
-	for i, term := range q.terms {
-		strengths[i] = q.strength(term, c.tag)
-	}
+	strengths := q.strengths(c.tag)
 	// A word that is far behind the strongest only happened to be there.
 	floor := slices.Max(strengths[:]) / 4
 	for len(words) < maxReasons && slices.Max(strengths[:]) > floor {
@@ -47,17 +45,31 @@ func (q *query) because(c *candidate) []string {
 	return words
 }
 
-// strength is P(tag | word), in the window or else in the writer's own posts.
-func (q *query) strength(t term, tag uint32) float32 {
-	together, uses := int(t.Tags.Count(tag)), t.Uses()
-	if together == 0 && q.Writer != nil {
-		for _, post := range q.Writer.Posts {
-			if slices.Contains(post.Tags, tag) && slices.Contains(post.Words, t.id) {
-				together++
+// strengths gives P(tag | word) for each term, in the window or else in the writer's own posts.
+func (q *query) strengths(tag uint32) (strengths [maxTerms]float32) {
+	own := q.ownPostsWith(tag)
+	for i, t := range q.terms {
+		together := cmp.Or(int(t.Tags.Count(tag)), own[i])
+		strengths[i] = float32(together) / float32(t.Uses()+together+1)
+	}
+	return strengths
+}
+
+// ownPostsWith counts, for each term, the writer's posts that have both it and the tag.
+func (q *query) ownPostsWith(tag uint32) (counts [maxTerms]int) {
+	if q.Writer == nil {
+		return counts
+	}
+	for p := range q.Writer.Posts {
+		if post := &q.Writer.Posts[p]; slices.Contains(post.Tags, tag) {
+			for i := range q.terms {
+				if slices.Contains(post.Words, q.terms[i].id) {
+					counts[i]++
+				}
 			}
 		}
 	}
-	return float32(together) / float32(uses+together+1)
+	return counts
 }
 
 func (q *query) lettersOf(c *candidate) string {

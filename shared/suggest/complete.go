@@ -20,7 +20,7 @@ func (q *query) proposeCompletions() {
 	}
 	for id := range uint32(q.window.TagIDs()) {
 		tag := q.window.Tag(id)
-		if tag.Uses() == 0 {
+		if tag.Uses() == 0 || opensOtherwise(tag.Letters, q.typed) {
 			continue
 		}
 		if chance := q.completionChance(&candidate{tag: id}); chance > 0 {
@@ -29,6 +29,14 @@ func (q *query) proposeCompletions() {
 			q.gather(id).promise += chance * (share + 0.1*fade(q.window.Next()-rows[len(rows)-1], 1))
 		}
 	}
+}
+
+// opensOtherwise rules out most tags at once: after one typo, one of the first two letters is still among the tag's.
+func opensOtherwise(tag, typed string) bool {
+	if len(tag) < 2 || len(typed) < 2 || tag[0]|tag[1]|typed[0]|typed[1] >= utf8.RuneSelf {
+		return false
+	}
+	return tag[0] != typed[0] && tag[1] != typed[1] && tag[0] != typed[1] && tag[1] != typed[0]
 }
 
 func (q *query) completionChance(c *candidate) float32 {

@@ -159,15 +159,17 @@ describe("congress", needs("congress"), () => {
       await extension.options.goto("about:blank");
       t.after(() => extension.options.goto(`${extension.origin}/options.html`));
       const times = [];
-      for (let i = 0; i < 7; i++) {
+      for (let tries = 0; times.length < 7; tries++) {
+        assert.ok(tries < 20, "the worker does not stay asleep");
         await extension.stopBackground();
         await sleep(300);
         const pressed = Date.now();
-        times.push(...(await timeKeys(page, "")));
+        const taken = await timeKeys(page, "");
         const worker = await extension.background();
         const { result } = await worker.send("Runtime.evaluate", { expression: "performance.timeOrigin" });
         await worker.detach();
-        assert.ok(result.value >= pressed, "the worker was awake already");
+        // Now and then the browser has started it again by itself.
+        if (result.value >= pressed) times.push(...taken);
       }
       timesAtMost(t, times, 100, 250);
     });

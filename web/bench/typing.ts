@@ -1,5 +1,6 @@
 // The widget as a writer meets it: real key events, and the chips that follow them.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "puppeteer-core";
 import { chips } from "../test/harness/chips.ts";
 
@@ -39,8 +40,10 @@ export async function watchKeys(page: Page): Promise<void> {
 
 /** Types each key once the last is answered, and gives their times. */
 export async function timeKeys(page: Page, text: string): Promise<number[]> {
-  const times = [];
+  const times: number[] = [];
   for (const key of asKeys(text)) {
+    // A person's keys fall at any moment of a frame, and not just after the last answer was drawn.
+    await sleep((times.length * 7) % 17);
     await page.keyboard.type(key);
     times.push(await page.evaluate(() => keyToChips));
   }

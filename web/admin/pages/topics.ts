@@ -5,13 +5,18 @@ import { count } from "../format.ts";
 import { bar, draw, line, tagLink } from "../parts.ts";
 import type { Reports, Topic } from "../reports.ts";
 
-// A model may have thousands. The filter reaches the rest.
-const TOPICS_SHOWN = 60;
+// A model may have thousands.
+const TOPICS_AT_A_TIME = 24;
 
 const filter = byId<HTMLInputElement>("topic-filter");
 let fit: Reports["topics"] = { fitting: false, topics: [] };
+let most = TOPICS_AT_A_TIME;
 
 filter.addEventListener("input", list);
+byId("more-topics").addEventListener("click", () => {
+  most += TOPICS_AT_A_TIME;
+  list();
+});
 acting(byId("retrain"), () => command("retrain"));
 
 export async function showTopics(): Promise<void> {
@@ -25,7 +30,8 @@ function list(): void {
   const matching = topics.filter(({ words, tags }) =>
     [...words, ...tags].join(" ").toLowerCase().includes(sought),
   );
-  const shown = matching.slice(0, TOPICS_SHOWN);
+  const shown = matching.slice(0, most);
+  byId("more-topics").hidden = shown.length === matching.length;
 
   byId<HTMLButtonElement>("retrain").disabled = fitting;
   byId("retrain").textContent = fitting ? "Retraining…" : "Retrain";
