@@ -11,7 +11,7 @@ const (
 	// neighbors is how many entries a row of ξ keeps.
 	neighbors = 50
 	// promotion is μ: the pseudo-tokens that a term gets from its neighbours, in all.
-	promotion = 5
+	promotion = 3
 	// A term promotes its neighbours in its few largest topics, and is promoted in a few more.
 	homeTopics, promotedTopics = 4, 8
 	// Promotions change slowly, and cost about a sweep to compute.

@@ -17,7 +17,7 @@ type Model struct {
 }
 
 // promotionBoost makes ξ count for more in a table than in sampling: a draft is like a post that is yet unseen.
-const promotionBoost = 2
+const promotionBoost = 3
 
 // Table returns p(topic | word) for each word. What is missing from a sum of 1 is spread thinly over all
 // topics, or belongs to the background: so a rare or a bland word says little.
