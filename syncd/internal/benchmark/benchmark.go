@@ -4,22 +4,16 @@ package benchmark
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"hashlight/syncd/internal/source"
 )
 
 // Data returns the path of a corpus. The corpora are not ours to ship: they are looked for in the folder
-// HASHLIGHT_DATA, else in ../shared/data beside the checkout, and without them the caller is skipped.
+// HASHLIGHT_DATA, which the Makefile sets, and without them the caller is skipped.
 func Data(tb testing.TB, name string) string {
 	tb.Helper()
-	folder := os.Getenv("HASHLIGHT_DATA")
-	if folder == "" {
-		_, thisFile, _, _ := runtime.Caller(0)
-		folder = filepath.Join(thisFile, "../../../../../shared/data")
-	}
-	path := filepath.Join(folder, name)
+	path := filepath.Join(os.Getenv("HASHLIGHT_DATA"), name)
 	if _, err := os.Stat(path); err != nil {
 		tb.Skipf("no corpus %s: set HASHLIGHT_DATA to the folder that has it", name)
 	}
