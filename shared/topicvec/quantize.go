@@ -8,7 +8,7 @@ const Format = "1"
 const (
 	// maxWordTopics and leastWeight prune a word's vector. The rest says little, and would be most of the table.
 	maxWordTopics = 5
-	leastWeight   = One / 40
+	leastWeight   = One / 32
 	levelBits     = 4
 )
 
@@ -20,12 +20,13 @@ var levels = [1 << levelBits]uint16{32768, 23170, 16384, 11585, 8192, 5793, 4096
 func Encode(vector Vector) string {
 	var encoded []byte
 	for _, w := range vector[:min(len(vector), maxWordTopics)] {
-		if w.Weight < leastWeight {
-			break
-		}
 		level := 0
 		for level+1 < len(levels) && uint32(w.Weight)*uint32(w.Weight) < uint32(levels[level])*uint32(levels[level+1]) {
 			level++
+		}
+		// Pruning comes after rounding, so that encoding a decoded vector changes nothing.
+		if levels[level] < leastWeight {
+			break
 		}
 		encoded = binary.AppendUvarint(encoded, uint64(w.Topic)<<levelBits|uint64(level))
 	}

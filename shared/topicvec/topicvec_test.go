@@ -119,12 +119,20 @@ func TestIndexSlidesWithItsWindow(t *testing.T) {
 }
 
 func TestEncoding(t *testing.T) {
-	got := Decode(Encode(Vector{{65534, One / 2}, {0, 9000}, {1023, 2500}, {5, leastWeight - 1}}))
+	got := Decode(Encode(Vector{{65534, One / 2}, {0, 9000}, {1023, 2500}, {5, 850}}))
 	if want := (Vector{{65534, One / 2}, {0, 8192}, {1023, 2896}}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	if size := len(Encode(slices.Repeat(Vector{{1023, 2000}}, 9))); size != 2*maxWordTopics {
 		t.Errorf("a long vector takes %d bytes", size)
+	}
+}
+
+func TestADecodedVectorEncodesAsItDid(t *testing.T) {
+	for weight := range uint16(One) {
+		if encoded := Encode(Vector{{1, weight}}); Encode(Decode(encoded)) != encoded {
+			t.Fatalf("a weight of %d does not", weight)
+		}
 	}
 }
 
