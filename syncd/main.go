@@ -31,8 +31,10 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
+	for _, build := range commands {
+		command := build()
+		completeChoices(command)
+		root.AddCommand(command)
 	}
 	return root
 }

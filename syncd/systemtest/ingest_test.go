@@ -5,6 +5,7 @@ package systemtest
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,14 +22,23 @@ import (
 
 const batchPosts = 1000
 
+func writeLine(lines io.Writer, id int, post source.Post) error {
+	return json.NewEncoder(lines).Encode(struct {
+		Op     string    `json:"op"`
+		ID     string    `json:"id"`
+		Time   time.Time `json:"time,omitzero"`
+		Author string    `json:"author,omitzero"`
+		Text   string    `json:"text"`
+	}{"learn", fmt.Sprint(id), post.Time, post.Author, post.Text})
+}
+
 // congress returns that many posts in batches of JSON Lines. Past its end the corpus comes again, under new ids.
 func congress(b *testing.B, count int) (batches []string) {
 	posts := benchmark.Posts(b, "congress.jsonl.gz")
 	for first := 0; first < count; first += batchPosts {
 		var lines strings.Builder
 		for i := first; i < first+batchPosts; i++ {
-			post := posts[i%len(posts)]
-			check(b, json.NewEncoder(&lines).Encode(map[string]any{"id": fmt.Sprint(i), "time": post.Time, "author": post.Author, "text": post.Text}))
+			check(b, writeLine(&lines, i, posts[i%len(posts)]))
 		}
 		batches = append(batches, lines.String())
 	}

@@ -37,7 +37,9 @@ func TestMain(m *testing.M) {
 func program(name string) func() string {
 	return sync.OnceValue(func() string {
 		binary := filepath.Join(binaries, path.Base(name))
-		if output, err := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, name).CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, name)
+		build.Env = append(os.Environ(), "CGO_ENABLED=0")
+		if output, err := build.CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("building %s: %v\n%s", name, err, output))
 		}
 		return binary

@@ -1,19 +1,14 @@
 package channel
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"hashlight/shared/model"
-	"hashlight/syncd/internal/census"
 	"hashlight/syncd/internal/learn"
-	"hashlight/syncd/internal/ontology"
 	"hashlight/syncd/internal/publish"
-	"hashlight/syncd/internal/source"
 	"hashlight/syncd/internal/starter"
 )
 
@@ -23,18 +18,6 @@ type edition struct {
 	// committed is set once the feed has the whole model, so that deltas will do.
 	committed bool
 }
-
-var starterModel = sync.OnceValue(func() []byte {
-	learner := learn.New(learn.Config{FixedRanker: true, Topics: learn.TopicConfig{Sweeps: 10}})
-	for _, post := range starter.Texts() {
-		learner.Learn(learn.Prepare(source.Plain(source.Post{Text: post})))
-	}
-	_ = learner.FitTopics(context.Background(), nil) // Only its context can stop it.
-	publisher := publish.New(learner, publish.Config{Starter: true})
-	publisher.SetPart(model.ClassifierPart, census.Part(learner, ontology.General()))
-	publisher.Flush()
-	return publisher.State().Snapshot()
-})
 
 // base returns the snapshot that a version begins with: none for Learned, unless it has nothing to show.
 func (t *term) base(version int) ([]byte, error) {
@@ -46,7 +29,7 @@ func (t *term) base(version int) ([]byte, error) {
 		return t.channel.File(t.ctx, pushed.File)
 	}
 	if t.channel.Name == Default && t.nextRow() == 0 {
-		return starterModel(), nil
+		return starter.Snapshot(), nil
 	}
 	return nil, nil
 }

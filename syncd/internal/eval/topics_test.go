@@ -29,12 +29,6 @@ func lastOfCongress(b *testing.B) (fitted, tested []learn.Entry) {
 	return entries[:learn.DefaultTopicPosts], entries[learn.DefaultTopicPosts:]
 }
 
-func must(b *testing.B, err error) {
-	if b.Helper(); err != nil {
-		b.Fatal(err)
-	}
-}
-
 func fitOnce(b *testing.B, entries []learn.Entry, config learn.TopicConfig) (learner *learn.Learner, seconds float64) {
 	learner = learn.New(learn.Config{FixedRanker: true, Topics: config})
 	for _, entry := range entries {
