@@ -7,7 +7,7 @@ import "math"
 const (
 	hiddenUnits = 48
 	// lanes is how many hidden units are summed at once, each in a register.
-	lanes = 8
+	lanes = 12
 )
 
 type hidden = [hiddenUnits]float32
@@ -23,31 +23,54 @@ type Network struct {
 
 const noneOfThese = 3
 
-// Merit is on a logarithmic scale, and means something only beside the merits of the other candidates.
-func (n *Network) Merit(signals *Signals) float32 {
+// AppendMerits scores the candidates for one draft. A merit is on a logarithmic scale, and means something
+// only beside those of the other candidates.
+func (n *Network) AppendMerits(merits []float32, candidates []Signals) []float32 {
+	if len(candidates) == 0 {
+		return merits
+	}
 	var units hidden
-	return n.forward(signals, &units)
+	start := n.start(&candidates[0])
+	for i := range candidates {
+		merits = append(merits, n.forward(&start, &candidates[i], &units))
+	}
+	return merits
 }
 
-func (n *Network) forward(signals *Signals, units *hidden) (merit float32) {
+// start sums what is the same for all candidates.
+func (n *Network) start(signals *Signals) hidden {
+	sums := n.bias
+	for i, signal := range signals[:sharedSignals] {
+		for unit, weight := range &n.input[i] {
+			sums[unit] += signal * weight
+		}
+	}
+	return sums
+}
+
+func (n *Network) forward(start *hidden, signals *Signals, units *hidden) (merit float32) {
 	// Half of the signals are 0 for most candidates.
-	var present [signalCount]uint8
+	var present [signalCount]struct {
+		value   float32
+		weights *hidden
+	}
 	count := 0
-	for i, signal := range signals {
-		present[count] = uint8(i)
-		if signal != 0 {
+	for i := sharedSignals; i < signalCount; i++ {
+		present[count].value, present[count].weights = signals[i], &n.input[i]
+		if math.Float32bits(signals[i]) != 0 {
 			count++
 		}
 	}
-	for at := 0; at < hiddenUnits; at += lanes {
-		bias := (*[lanes]float32)(n.bias[at:])
-		s0, s1, s2, s3, s4, s5, s6, s7 := bias[0], bias[1], bias[2], bias[3], bias[4], bias[5], bias[6], bias[7]
-		for _, i := range present[:count] {
-			x, w := signals[i], (*[lanes]float32)(n.input[i][at:])
+	for at := 0; at <= hiddenUnits-lanes; at += lanes {
+		s := (*[lanes]float32)(start[at:])
+		s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7], s[8], s[9], s[10], s[11]
+		for _, signal := range present[:count] {
+			x, w := signal.value, (*[lanes]float32)(signal.weights[at:])
 			s0, s1, s2, s3 = s0+x*w[0], s1+x*w[1], s2+x*w[2], s3+x*w[3]
 			s4, s5, s6, s7 = s4+x*w[4], s5+x*w[5], s6+x*w[6], s7+x*w[7]
+			s8, s9, s10, s11 = s8+x*w[8], s9+x*w[9], s10+x*w[10], s11+x*w[11]
 		}
-		*(*[lanes]float32)(units[at:]) = [lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+		*(*[lanes]float32)(units[at:]) = [lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11}
 	}
 	for i, sum := range units {
 		units[i] = (sum + math.Float32frombits(math.Float32bits(sum)&^(1<<31))) / 2 // ReLU, with no branch

@@ -25,7 +25,7 @@ func TestMeritEqualsThePlainNetwork(t *testing.T) {
 			}
 			want += max(sum, 0) * float64(n.output[unit])
 		}
-		if got := n.Merit(&signals); math.Abs(float64(got)-want) > 1e-4 {
+		if got := n.AppendMerits(nil, []Signals{signals})[0]; math.Abs(float64(got)-want) > 1e-4 {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	}
@@ -43,10 +43,7 @@ func TestTrainingFindsTheSignalAndItsChance(t *testing.T) {
 		example.Right[3] = random.Float64() < chance
 		trainer.Train(example)
 	}
-	var chances []float32
-	for i := range example.Candidates {
-		chances = append(chances, trainer.Network.Merit(&example.Candidates[i]))
-	}
+	chances := trainer.Network.AppendMerits(nil, example.Candidates)
 	if trainer.Network.Probabilities(chances); math.Abs(float64(chances[3])-chance) > 0.1 || chances[0] > 0.05 {
 		t.Errorf("got %v", chances)
 	}
@@ -68,7 +65,7 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		signals := randomSignals(rand.New(rand.NewPCG(1, 1)))
-		chances := []float32{n.Merit(&signals), n.Merit(new(Signals))}
+		chances := n.AppendMerits(nil, []Signals{signals, {}})
 		if n.Probabilities(chances); n.Encode() != encoded || !(chances[0] >= 0 && chances[0] <= 1) {
 			t.Errorf("the weights changed, or give the chances %v", chances)
 		}

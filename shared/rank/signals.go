@@ -94,6 +94,9 @@ const (
 	signalCount
 )
 
+// sharedSignals counts the first group.
+const sharedSignals = MeanTagGivenWord
+
 // A Group is the signals from First to Last.
 type Group struct {
 	Name        string

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"hashlight/shared/rank"
+	"hashlight/shared/window"
 )
 
 // Ages, in rows, at which a row's vote has fallen to half.
@@ -40,12 +41,18 @@ func (q *query) weighTerms() {
 // squared is in fixed point, so that sums over a row's words do not depend on their order.
 func squared(rarity float32) uint64 { return uint64(rarity*rarity*256) + 1 }
 
+func (q *query) votingRows(postings *window.Postings) []uint32 {
+	rows := postings.Rows()
+	rows = rows[max(0, len(rows)-votingPostings):]
+	q.window.FetchRows(rows)
+	return rows
+}
+
 // proposeFromWords lets each word's newest rows vote, and all rows of a word that has few tags.
 func (q *query) proposeFromWords() {
 	now := q.window.Next()
 	for i, term := range q.terms {
-		rows := term.Rows()
-		rows = rows[max(0, len(rows)-votingPostings):]
+		rows := q.votingRows(&term.Postings)
 		var freshMass float32
 		for _, number := range rows {
 			freshMass += fade(now-number, freshAge)
@@ -85,7 +92,11 @@ func (q *query) proposeFromNeighbors() {
 	}
 	q.neighbors.reset(nearestRows)
 	q.rows.offerTo(&q.neighbors)
-	q.cosines = q.cosines[:0]
+	q.cosines, q.fetched = q.cosines[:0], q.fetched[:0]
+	for _, key := range q.neighbors.heap {
+		q.fetched = append(q.fetched, now-^uint32(key))
+	}
+	q.window.FetchRows(q.fetched)
 	total := &q.totals
 	for _, key := range q.neighbors.heap {
 		age := ^uint32(key)
@@ -184,8 +195,7 @@ func (q *query) proposeFromWrittenTags() {
 
 // proposeCompanions offers what came with a tag in its newest rows.
 func (q *query) proposeCompanions(of uint32, promise float32) {
-	rows := q.window.Tag(of).Rows()
-	rows = rows[max(0, len(rows)-votingPostings):]
+	rows := q.votingRows(&q.window.Tag(of).Postings)
 	for _, number := range rows {
 		for _, tag := range q.window.RowTags(number) {
 			if tag != of {

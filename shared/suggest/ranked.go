@@ -42,6 +42,7 @@ type ranking struct {
 	squaredNorm uint64 // of the draft's vector of IDFs
 	rows        rowSums
 	cosines     []float32
+	fetched     []uint32 // rows or tags
 	totals      evidence
 	phrases     []phrase
 	spelled     []spelledTag
@@ -60,10 +61,7 @@ func (q *query) gather(tag uint32) *evidence {
 func (q *query) scoreRanked() {
 	q.propose()
 	network := q.engine.network()
-	q.merits = q.merits[:0]
-	for i := range q.signals {
-		q.merits = append(q.merits, network.Merit(&q.signals[i]))
-	}
+	q.merits = network.AppendMerits(q.merits[:0], q.signals)
 	if q.prefix != "" {
 		q.shareOutCompletions()
 	} else {
@@ -94,10 +92,21 @@ func (q *query) propose() {
 		q.proposeCompletions()
 	}
 	q.makeShortlist()
+	q.fetchCounts()
 	q.signals = q.signals[:0]
 	for _, at := range q.shortlist {
 		q.signals = append(q.signals, q.context)
 		q.fillSignals(&q.signals[len(q.signals)-1], &q.candidates[at], &q.evidence[at])
+	}
+}
+
+func (q *query) fetchCounts() {
+	q.fetched = q.fetched[:0]
+	for _, at := range q.shortlist {
+		q.fetched = append(q.fetched, q.candidates[at].tag)
+	}
+	for _, term := range q.terms {
+		term.Tags.Fetch(q.fetched)
 	}
 }
 

@@ -53,10 +53,7 @@ func Check(network *rank.Network, set Set, without *rank.Group) Score {
 	each := 1 / float64(len(set.Examples))
 	for _, example := range set.Examples {
 		masked = mask(masked, example.Candidates, without)
-		chances := make([]float32, len(masked))
-		for i := range masked {
-			chances[i] = network.Merit(&masked[i])
-		}
+		chances := network.AppendMerits(nil, masked)
 		network.Probabilities(chances)
 		if slices.Contains(example.Right, true) {
 			score.Reach += each
