@@ -23,11 +23,6 @@ var (
 	in, out []byte
 )
 
-// ballast is never touched. Without it a small model's heap is collected every hundred suggestions.
-var ballast []byte
-
-func init() { ballast = make([]byte, 8<<20) }
-
 func main() {}
 
 //go:wasmexport input
@@ -53,11 +48,19 @@ func replyJSON(value any) int32 { return reply(json.Marshal(value)) }
 //go:wasmexport receive
 func receive() int32 {
 	// Nearly all that a snapshot allocates stays, so collecting meanwhile would only delay the first suggestion.
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	debug.SetGCPercent(-1)
+	defer paceCollector()
 	if err := device.Receive(in); err != nil {
 		return reply(nil, err)
 	}
 	return status()
+}
+
+// paceCollector leaves the same room for garbage at any size of model. A module never gives memory back, so
+// Go's default would hold twice a large model, and would collect a small one every few hundred suggestions.
+func paceCollector() {
+	const garbageBytes, leastHeap, heapPerModelByte = 8 << 20, 4 << 20, 16
+	debug.SetGCPercent(1 + 100*garbageBytes/(leastHeap+heapPerModelByte*device.State().Size()))
 }
 
 //go:wasmexport status

@@ -41,6 +41,7 @@ describe("congress", needs("congress"), () => {
     unseen = posts.splice(-HELD_OUT);
     drafts = unseen.slice(0, 2200).map(asDraft).filter(Boolean);
     syncd = await Syncd.start(posts);
+    await syncd.settle();
   });
   after(() => syncd.stop());
 

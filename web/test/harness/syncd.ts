@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { type AddressInfo, createServer, type Server } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { inRepo, temporaryFolder } from "./paths.ts";
 import { eventually } from "./wait.ts";
 
@@ -69,6 +70,16 @@ export class Syncd {
 
   async stop(): Promise<void> {
     if (this.#process?.kill()) await once(this.#process, "exit");
+  }
+
+  /** Waits for the fits that follow a file, which take all cores. */
+  async settle(): Promise<void> {
+    const headers = { Authorization: `Bearer ${this.adminToken}` };
+    await eventually(async () => {
+      const { fitting, topics } = await (await fetch(`${this.url}/v1/admin/topics`, { headers })).json();
+      assert.ok(!fitting && topics.length > 0);
+    }, 120_000);
+    await sleep(3000);
   }
 
   learn(posts: Post[]): Promise<void> {
