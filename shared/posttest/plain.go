@@ -104,12 +104,17 @@ func (p *Plain) KNN(draft string) map[string]float64 {
 	}
 	nearest := slices.SortedFunc(maps.Keys(posts), func(a, b int) int {
 		return cmp.Or(cmp.Compare(similarity[b], similarity[a]), b-a)
-	})[:min(15, len(posts))]
-	scores := map[string]float64{}
+	})[:min(10, len(posts))]
+	scores, allVotes := map[string]float64{}, 0.0
 	for _, post := range nearest {
+		vote := 1000 + math.Floor(20*similarity[post]/similarity[nearest[0]])
+		allVotes += vote
 		for _, tag := range p.posts[post].tags {
-			scores[tag] += 1 / float64(len(nearest))
+			scores[tag] += vote
 		}
+	}
+	for tag := range scores {
+		scores[tag] /= allVotes
 	}
 	return scores
 }
@@ -118,9 +123,8 @@ func (p *Plain) KNN(draft string) map[string]float64 {
 func (p *Plain) Hybrid(draft string) map[string]float64 {
 	scores := map[string]float64{}
 	for share, part := range map[float64]map[string]float64{0.4: p.NB(draft), 0.6: p.KNN(draft)} {
-		best := slices.Max(append(slices.Collect(maps.Values(part)), 0))
 		for tag, score := range part {
-			scores[tag] += share * score / best
+			scores[tag] += share * score
 		}
 	}
 	return scores

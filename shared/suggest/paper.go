@@ -4,15 +4,19 @@ package suggest
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 const (
 	keyWords     = 3  // the words of highest IDF, which pick the rows to look at
-	knnNeighbors = 15 // the paper names no K
+	knnNeighbors = 10 // the paper names no K
 	nbShare      = 0.4
 	knnShare     = 0.6
+
+	// A vote is larger by up to tieBreak for a nearer row. All of those together are less than one vote.
+	wholeVote, tieBreak = 1000, 20
 
 	// Similarities are summed as integers, so that the order of a row's words cannot change a tie.
 	similarityUnit = 1 << 20
@@ -78,14 +82,14 @@ func (q *query) scoreNB() {
 
 // scoreKNN is Algorithm 2: a tag's score is the share of the nearest rows that have it.
 func (q *query) scoreKNN() {
-	q.voteKNN()
+	allVotes := q.voteKNN()
 	for i := range q.candidates {
-		q.candidates[i].score = float64(q.candidates[i].votes) / float64(len(q.neighbors.heap))
+		q.candidates[i].score = float64(q.candidates[i].votes) / allVotes
 	}
 }
 
 // voteKNN lets the nearest rows vote. Of equally near rows, the newer counts.
-func (q *query) voteKNN() {
+func (q *query) voteKNN() (allVotes float64) {
 	const seenBit = 1 << 40 // above any similarity
 	for _, term := range q.terms {
 		q.wordWeights[term.id] = uint64(math.Round(term.tcor() * wordWeight(term.Text) * similarityUnit))
@@ -108,24 +112,22 @@ func (q *query) voteKNN() {
 	}
 	q.clearWordWeights()
 	for _, neighbor := range q.neighbors.heap {
+		vote := wholeVote + uint16(tieBreak*(neighbor>>32)/(slices.Max(q.neighbors.heap)>>32))
+		allVotes += float64(vote)
 		for _, tag := range q.window.RowTags(first + uint32(neighbor)) {
-			q.candidate(tag).votes++
+			q.candidate(tag).votes += vote
 		}
 	}
+	return allVotes
 }
 
-// scoreHybrid blends the two scores, each divided by its best. Adding 0.4 and 0.6 over two short lists,
-// as the paper words it, would only ever return KNN's list.
+// scoreHybrid blends the two scores. Adding 0.4 and 0.6 over two short lists, as the paper words it,
+// would only ever return KNN's list.
 func (q *query) scoreHybrid() {
-	q.voteKNN()
+	allVotes := q.voteKNN()
 	q.scoreNB()
-	var mostVotes uint16
-	var bestNB float64
-	for _, c := range q.candidates {
-		mostVotes, bestNB = max(mostVotes, c.votes), max(bestNB, c.score)
-	}
 	for i := range q.candidates {
 		c := &q.candidates[i]
-		c.score = nbShare*c.score/bestNB + knnShare*float64(c.votes)/float64(mostVotes)
+		c.score = nbShare*c.score + knnShare*float64(c.votes)/allVotes
 	}
 }
