@@ -11,8 +11,10 @@ import (
 // Compress gzips a snapshot, as it is downloaded and as a model file holds it.
 func Compress(snapshot []byte) []byte {
 	var compressed bytes.Buffer
-	writer := gzip.NewWriter(&compressed)
-	// A bytes.Buffer takes every write.
+	// The default level gives up on the rows, and makes a model a tenth larger.
+	const level = 7
+	// The level is valid, and a bytes.Buffer takes every write.
+	writer, _ := gzip.NewWriterLevel(&compressed, level)
 	_, _ = writer.Write(snapshot)
 	_ = writer.Close()
 	return compressed.Bytes()
