@@ -50,7 +50,7 @@ generate:
 
 ranker: build
 	bin/syncd ranker $(foreach name,congress everyday spanish crisis topics,$(HASHLIGHT_DATA)/$(name).jsonl.gz) \
-		--examples 100000 --epochs 4 -o shared/rank/builtin.weights
+		--examples 300000 --epochs 4 -o shared/rank/builtin.weights
 
 bin/golangci-lint:
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
