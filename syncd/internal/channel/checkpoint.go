@@ -22,6 +22,7 @@ type checkpointPlan struct {
 	// replay is the time that was spent learning since the last checkpoint, which took cost.
 	replay, cost time.Duration
 	notBefore    time.Time
+	logBytes     int
 }
 
 func (p *checkpointPlan) touch(learning time.Duration) {
@@ -36,8 +37,11 @@ func (p *checkpointPlan) due(every time.Duration, lastBulk time.Time) bool {
 	if time.Since(lastBulk) < time.Second {
 		longest *= 10
 	}
-	return !p.dirtySince.IsZero() && time.Now().After(p.notBefore) && (time.Since(p.dirtySince) > every || p.replay > longest)
+	return !p.dirtySince.IsZero() && time.Now().After(p.notBefore) && (time.Since(p.dirtySince) > every || p.replay > longest || p.isUrgent())
 }
+
+// isUrgent reports that writers would soon find the log full.
+func (p *checkpointPlan) isUrgent() bool { return p.logBytes > store.MaxLogBytes/2 }
 
 func (t *term) checkpointIfDue() error {
 	if !t.checkpoints.due(t.config.CheckpointEvery, t.bulkTime()) {
@@ -47,7 +51,7 @@ func (t *term) checkpointIfDue() error {
 	if err != nil {
 		return err
 	}
-	if last > t.learned.get()+longestBacklog {
+	if last > t.learned.get()+longestBacklog && !t.checkpoints.isUrgent() {
 		t.checkpoints.notBefore = time.Now().Add(time.Second)
 		return nil
 	}

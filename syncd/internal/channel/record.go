@@ -29,12 +29,13 @@ func (r Record) Add(step *Step) Record {
 // A batch is a decoded record.
 type batch struct {
 	seq   uint64
+	bytes int
 	bulk  bool
 	steps []Step
 }
 
 func decodeRecord(seq uint64, record []byte) (b batch, err error) {
-	b.seq = seq
+	b.seq, b.bytes = seq, len(record)
 	b.bulk, record, err = msgp.ReadBoolBytes(record)
 	for err == nil && len(record) > 0 {
 		var step Step

@@ -183,6 +183,7 @@ func (t *term) learn(b batch) {
 		}
 	}
 	t.checkpoints.touch(time.Since(began))
+	t.checkpoints.logBytes += b.bytes
 	t.figures.count(outcomes, t.accuracy.rates())
 	if t.ledger.Starter && learner.Len() > 0 {
 		t.servesLearned.Store(true)

@@ -76,7 +76,7 @@ func (s *Store) Channel(ctx context.Context, name string) (*Channel, error) {
 	}
 	c := &Channel{Name: name, store: s}
 	err = persist(ctx, func(ctx context.Context) (err error) {
-		if c.Log.tape, err = s.tape(ctx, "log", name, maxLogBytes); err != nil {
+		if c.Log.tape, err = s.tape(ctx, "log", name, MaxLogBytes); err != nil {
 			return err
 		}
 		c.Feed.tape, err = s.tape(ctx, "feed", name, 0)

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxLogBytes bounds what can pile up while no learner runs.
-	maxLogBytes = 512 << 20
+	// MaxLogBytes bounds what can pile up while no learner runs.
+	MaxLogBytes = 512 << 20
 	// longestHold is how long a writer waits at a held log before it takes the holder for dead.
 	longestHold = 10 * time.Second
 )
