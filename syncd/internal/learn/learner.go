@@ -139,7 +139,7 @@ func (l *Learner) Suggest(request suggest.Request, author uint64) (suggest.Resul
 	l.mutex.RLock()
 	defer l.mutex.RUnlock()
 	if author != 0 {
-		request.Writer = l.writer(author)
+		request.Writer = l.writer(author, nil)
 	}
 	return l.engine.Suggest(request)
 }

@@ -4,6 +4,7 @@ import (
 	"hashlight/shared/rank"
 	"hashlight/shared/suggest"
 	"hashlight/shared/text"
+	"hashlight/shared/window"
 )
 
 const (
@@ -14,9 +15,10 @@ const (
 
 // practice trains the ranker test-then-train: it is asked about a post before the window has it.
 type practice struct {
-	trainer rank.Trainer
-	example rank.Example
-	wait    int
+	trainer  rank.Trainer
+	example  rank.Example
+	ownPosts []window.Row
+	wait     int
 }
 
 func (l *Learner) practise(entry *Entry) {
@@ -27,7 +29,8 @@ func (l *Learner) practise(entry *Entry) {
 	p.wait = min(1+l.window.Len()/postsPerStride, longestStride)
 	lesson := NewLesson(entry, l.window.Next())
 	if lesson.Author != 0 {
-		lesson.Request.Writer = l.writer(lesson.Author)
+		lesson.Request.Writer = l.writer(lesson.Author, p.ownPosts)
+		p.ownPosts = lesson.Request.Writer.Posts
 	}
 	p.example = l.engine.Practice(lesson.Request, lesson.Tags, p.example)
 	p.trainer.Train(p.example)
@@ -72,7 +75,7 @@ func (l *Learner) Practice(lesson Lesson) rank.Example {
 	l.mutex.RLock()
 	defer l.mutex.RUnlock()
 	if lesson.Author != 0 {
-		lesson.Request.Writer = l.writer(lesson.Author)
+		lesson.Request.Writer = l.writer(lesson.Author, nil)
 	}
 	return l.engine.Practice(lesson.Request, lesson.Tags, rank.Example{})
 }

@@ -46,7 +46,7 @@ func (v View) MayPublishTag(id uint32) bool { return v.learner.hasQuorum(v.Tag(i
 // History returns the posts that an author's device would remember, oldest first.
 func (v View) History(author uint64) []history.Post {
 	var posts []history.Post
-	for _, row := range slices.Backward(v.learner.writer(author).Posts) {
+	for _, row := range slices.Backward(v.learner.writer(author, nil).Posts) {
 		post := history.Post{Words: make([]string, len(row.Words)), Tags: make([]string, len(row.Uses))}
 		for i, word := range row.Words {
 			post.Words[i] = v.Word(word).Text
@@ -59,8 +59,9 @@ func (v View) History(author uint64) []history.Post {
 	return posts
 }
 
-func (l *Learner) writer(author uint64) *suggest.Writer {
-	writer := new(suggest.Writer)
+// writer returns an author's posts, in the array of reuse if that is large enough.
+func (l *Learner) writer(author uint64, reuse []window.Row) *suggest.Writer {
+	writer := &suggest.Writer{Posts: reuse[:0]}
 	for number := range l.origins.byAuthor(author) {
 		if len(writer.Posts) == history.MaxPosts {
 			break

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hashlight/shared/posttest"
+	"hashlight/shared/replica"
 	"hashlight/shared/suggest"
 	"hashlight/syncd/internal/benchmark"
 	"hashlight/syncd/internal/learn"
@@ -88,6 +89,36 @@ func BenchmarkSizes(b *testing.B) {
 		sent += len(publish.Compress(model.publisher.Flush()))
 	}
 	benchmark.AtMost(b, float64(sent)/measured, 40, "B/post")
+}
+
+// BenchmarkCatchUp brings back a client that missed the last week of the corpus, and one that missed all that it could hold.
+func BenchmarkCatchUp(b *testing.B) {
+	entries := congress(b)
+	for _, days := range []uint32{7, 365} {
+		b.Run(strconv.Itoa(int(days))+"-days", func(b *testing.B) {
+			away := slices.IndexFunc(entries, func(e learn.Entry) bool { return e.Hour+24*days > entries[len(entries)-1].Hour })
+			model, device := New(Config{Learn: learn.Config{FixedRanker: true}}), replica.New()
+			catchUp := func(missed []learn.Entry) {
+				for _, entry := range missed {
+					model.Learn(entry)
+				}
+				model.flush()
+				began := time.Now()
+				frame, follows := model.publisher.State().Since(device.State().Position())
+				if !follows {
+					frame = model.publisher.State().Snapshot()
+				}
+				if err := device.Receive(frame); err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(time.Since(began).Seconds()*1e3, "ms")
+				b.ReportMetric(float64(len(publish.Compress(frame)))/1e3, "kB")
+				b.ReportMetric(float64(len(missed)), "posts")
+			}
+			catchUp(entries[:away])
+			catchUp(entries[away:])
+		})
+	}
 }
 
 // renamed gives one in eight names a suffix, which changes with each lap.

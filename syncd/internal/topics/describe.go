@@ -1,13 +1,12 @@
 package topics
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 )
 
-// How many of its words and tags describe a topic.
+// How many of its words and tags describe a topic. Each word has a bit of a byte in coherence.
 const describingWords, describingTags = 8, 4
 
 // A Topic is one topic as people see it.
@@ -31,12 +30,12 @@ func (m *Model) Describe(ctx context.Context) ([]Topic, error) {
 	for post, k := range assigned {
 		members[k] = append(members[k], post)
 	}
-	words, uses := m.commonestWords(), make([]float32, m.tags)
+	words, uses, marks := m.commonestWords(), make([]float32, m.tags), make([]uint8, m.slots/lanes)
 	described := []Topic{}
 	for k, posts := range members {
 		if len(posts) > 0 && ctx.Err() == nil {
 			described = append(described, Topic{
-				ID: k, Posts: len(posts), Coherence: m.coherence(words[k]),
+				ID: k, Posts: len(posts), Coherence: m.coherence(words[k], marks),
 				Words: spell(words[k], m.Spellings), Tags: spell(m.commonestTags(posts, uses), m.TagSpellings),
 			})
 		}
@@ -81,43 +80,48 @@ func spell(terms []link, spellings []string) []string {
 	return spelled
 }
 
-func (m *Model) coherence(words []link) float64 {
+// coherence needs a zero mark for each post, by its first slot, and leaves them so.
+func (m *Model) coherence(words []link, marks []uint8) float64 {
 	sum, pairs, posts := 0.0, 0, float64(m.Len())
 	holding := make([]float64, len(words))
-	for i, a := range words {
-		holding[i] = m.postsWith(a.term, a.term) / posts
-		for j, b := range words[:i] {
-			switch both := m.postsWith(a.term, b.term) / posts; both {
-			case 0:
-				sum--
-			case 1:
-				sum++
-			default:
-				sum += math.Log(holding[i]*holding[j]/both) / math.Log(both)
+	for i, word := range words {
+		// By the set of earlier words that they hold, the posts that hold this one.
+		var postsWith [1 << describingWords]int
+		m.visitMarks(word.term, marks, func(mark *uint8) {
+			postsWith[*mark]++
+			*mark |= 1 << i
+		})
+		both := make([]float64, i)
+		for set, count := range postsWith[:1<<i] {
+			holding[i] += float64(count)
+			for j := range both {
+				both[j] += float64(count * (set >> j & 1))
 			}
-			pairs++
 		}
+		for j := range both {
+			sum, pairs = sum+npmi(holding[i]/posts, holding[j]/posts, both[j]/posts), pairs+1
+		}
+	}
+	for _, word := range words {
+		m.visitMarks(word.term, marks, func(mark *uint8) { *mark = 0 })
 	}
 	return sum / float64(max(pairs, 1))
 }
 
-// postsWith counts the posts that hold two terms, or one if they are the same.
-func (g *grid) postsWith(rare, common uint32) (posts float64) {
-	if g.frequency[rare] > g.frequency[common] {
-		rare, common = common, rare
-	}
+func (g *grid) visitMarks(term uint32, marks []uint8, visit func(*uint8)) {
 	for b := range g.blocks {
-		tokens, others := g.blocks[b].of(rare), g.blocks[b].of(common)
-		for i, t := range tokens {
-			if (i == 0 || tokens[i-1].start != t.start) && (rare == common || hasPost(others, t.start)) {
-				posts++
-			}
+		for _, t := range g.blocks[b].of(term) {
+			visit(&marks[t.start/lanes])
 		}
 	}
-	return posts
 }
 
-func hasPost(tokens []token, start uint32) bool {
-	_, found := slices.BinarySearchFunc(tokens, start, func(t token, start uint32) int { return cmp.Compare(t.start, start) })
-	return found
+func npmi(a, b, both float64) float64 {
+	switch both {
+	case 0:
+		return -1
+	case 1:
+		return 1
+	}
+	return math.Log(a*b/both) / math.Log(both)
 }
