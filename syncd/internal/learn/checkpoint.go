@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 
+	"github.com/tinylib/msgp/msgp"
+
 	"hashlight/shared/model"
 	"hashlight/shared/window"
 )
@@ -11,6 +13,8 @@ import (
 //go:generate go tool msgp -file $GOFILE -unexported -io=false -tests=false
 //msgp:ignore rowReader
 //msgp:limit arrays:50000000
+
+const usualRowBytes = 56
 
 var (
 	checkpointFormat = model.Format{Name: "checkpoint", Magic: "HLC", Version: 1}
@@ -23,16 +27,35 @@ type checkpoint struct {
 	Words, Spellings []string
 	// Rows has, for each row, the varints: open, author, number of tags, and unless that is 0: id, hour,
 	// number of words, tags, words. Of a withdrawn post it keeps only what the flood rule counts.
-	Rows   []byte
+	Rows   []byte `msg:"-"`
+	Topics []byte `msg:"-"`
 	Ranker string
-	Topics []byte
+}
+
+// encode appends the two long fields by hand, as the generated code would hold their bytes to its limit on arrays.
+func (c *checkpoint) encode() []byte {
+	body, _ := c.MarshalMsg(nil) // appending to a slice cannot fail
+	return checkpointFormat.Seal(msgp.AppendBytes(msgp.AppendBytes(body, c.Topics), c.Rows))
+}
+
+func (c *checkpoint) decode(encoded []byte) error {
+	rest, err := checkpointFormat.Open(encoded)
+	if err == nil {
+		rest, err = c.UnmarshalMsg(rest)
+	}
+	if err == nil {
+		c.Topics, rest, err = msgp.ReadBytesZC(rest)
+	}
+	if err == nil {
+		c.Rows, _, err = msgp.ReadBytesZC(rest)
+	}
+	return err
 }
 
 // Checkpoint encodes all that a learner needs to go on as this one would. It holds no text or word order.
 func (l *Learner) Checkpoint() []byte {
 	l.mutex.RLock()
 	defer l.mutex.RUnlock()
-	const usualRowBytes = 56
 	w := l.window
 	saved := checkpoint{First: w.First(), Rows: make([]byte, 0, w.Span()*usualRowBytes)}
 	saved.Ranker, saved.Topics = l.engine.Ranker.Encode(), l.saveTopics()
@@ -68,18 +91,13 @@ func (l *Learner) Checkpoint() []byte {
 			put(uint64(words[word] - 1))
 		}
 	}
-	body, _ := saved.MarshalMsg(nil) // appending to a slice cannot fail
-	return checkpointFormat.Seal(body)
+	return saved.encode()
 }
 
 // Restore returns the learner of a checkpoint, less the oldest posts if the window is smaller now.
 func Restore(config Config, encoded []byte) (*Learner, error) {
-	body, err := checkpointFormat.Open(encoded)
-	if err != nil {
-		return nil, err
-	}
 	var saved checkpoint
-	if _, err := saved.UnmarshalMsg(body); err != nil {
+	if err := saved.decode(encoded); err != nil {
 		return nil, err
 	}
 	l := New(config)
@@ -98,6 +116,7 @@ func Restore(config Config, encoded []byte) (*Learner, error) {
 }
 
 func (l *Learner) restoreRows(saved *checkpoint) error {
+	loader := l.window.Load(len(saved.Rows)/usualRowBytes, len(saved.Words), len(saved.Spellings))
 	wordIDs, uses := make([]uint32, len(saved.Words)), make([]window.Use, len(saved.Spellings))
 	for i, word := range saved.Words {
 		wordIDs[i] = l.window.HoldWord(word)
@@ -123,9 +142,10 @@ func (l *Learner) restoreRows(saved *checkpoint) error {
 		if in.failed || len(row.Uses) == 0 && l.window.Span() == 0 {
 			return errBadRows
 		}
-		l.window.Add(row.Words, row.Uses, entry.Hour)
+		loader.Add(row.Words, row.Uses, entry.Hour)
 		l.origins.push(&entry)
 	}
+	loader.Finish()
 	for _, id := range wordIDs {
 		l.window.ReleaseWord(id)
 	}

@@ -14,9 +14,9 @@ const (
 // MarshalMsg implements msgp.Marshaler
 func (z *checkpoint) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 6
+	// map header, size 4
 	// string "First"
-	o = append(o, 0x86, 0xa5, 0x46, 0x69, 0x72, 0x73, 0x74)
+	o = append(o, 0x84, 0xa5, 0x46, 0x69, 0x72, 0x73, 0x74)
 	o = msgp.AppendUint32(o, z.First)
 	// string "Words"
 	o = append(o, 0xa5, 0x57, 0x6f, 0x72, 0x64, 0x73)
@@ -30,15 +30,9 @@ func (z *checkpoint) MarshalMsg(b []byte) (o []byte, err error) {
 	for za0002 := range z.Spellings {
 		o = msgp.AppendString(o, z.Spellings[za0002])
 	}
-	// string "Rows"
-	o = append(o, 0xa4, 0x52, 0x6f, 0x77, 0x73)
-	o = msgp.AppendBytes(o, z.Rows)
 	// string "Ranker"
 	o = append(o, 0xa6, 0x52, 0x61, 0x6e, 0x6b, 0x65, 0x72)
 	o = msgp.AppendString(o, z.Ranker)
-	// string "Topics"
-	o = append(o, 0xa6, 0x54, 0x6f, 0x70, 0x69, 0x63, 0x73)
-	o = msgp.AppendBytes(o, z.Topics)
 	return
 }
 
@@ -112,56 +106,12 @@ func (z *checkpoint) UnmarshalMsg(bts []byte) (o []byte, err error) {
 					return
 				}
 			}
-		case "Rows":
-			var zb0004 uint32
-			zb0004, bts, err = msgp.ReadBytesHeader(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Rows")
-				return
-			}
-			if zb0004 > z32f7e686limitArrays {
-				err = msgp.ErrLimitExceeded
-				return
-			}
-			if z.Rows == nil || uint32(cap(z.Rows)) < zb0004 {
-				z.Rows = make([]byte, zb0004)
-			} else {
-				z.Rows = z.Rows[:zb0004]
-			}
-			if uint32(len(bts)) < zb0004 {
-				err = msgp.ErrShortBytes
-				return
-			}
-			copy(z.Rows, bts[:zb0004])
-			bts = bts[zb0004:]
 		case "Ranker":
 			z.Ranker, bts, err = msgp.ReadStringBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Ranker")
 				return
 			}
-		case "Topics":
-			var zb0005 uint32
-			zb0005, bts, err = msgp.ReadBytesHeader(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Topics")
-				return
-			}
-			if zb0005 > z32f7e686limitArrays {
-				err = msgp.ErrLimitExceeded
-				return
-			}
-			if z.Topics == nil || uint32(cap(z.Topics)) < zb0005 {
-				z.Topics = make([]byte, zb0005)
-			} else {
-				z.Topics = z.Topics[:zb0005]
-			}
-			if uint32(len(bts)) < zb0005 {
-				err = msgp.ErrShortBytes
-				return
-			}
-			copy(z.Topics, bts[:zb0005])
-			bts = bts[zb0005:]
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -184,6 +134,6 @@ func (z *checkpoint) Msgsize() (s int) {
 	for za0002 := range z.Spellings {
 		s += msgp.StringPrefixSize + len(z.Spellings[za0002])
 	}
-	s += 5 + msgp.BytesPrefixSize + len(z.Rows) + 7 + msgp.StringPrefixSize + len(z.Ranker) + 7 + msgp.BytesPrefixSize + len(z.Topics)
+	s += 7 + msgp.StringPrefixSize + len(z.Ranker)
 	return
 }

@@ -70,3 +70,10 @@ func TestQueriesRunWhileLearningGoesOn(t *testing.T) {
 	}
 	askers.Wait()
 }
+
+func TestALargeWindowsCheckpointDecodes(t *testing.T) {
+	saved, back := checkpoint{Rows: make([]byte, DefaultWindow*usualRowBytes)}, checkpoint{}
+	if err := back.decode(saved.encode()); err != nil || len(back.Rows) != len(saved.Rows) {
+		t.Errorf("%d of %d bytes are back: %v", len(back.Rows), len(saved.Rows), err)
+	}
+}
