@@ -18,6 +18,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # These are not English.
+      - path: stopwords\.go
+        linters: [misspell]
 formatters:
   enable:
     - gofmt

@@ -48,7 +48,7 @@ A private server's read token comes from HASHLIGHT_READ_TOKEN. With neither
 	cmd.MarkFlagsMutuallyExclusive("model", "server")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		server.Token = os.Getenv("HASHLIGHT_READ_TOKEN")
-		ask, err := openSuggester(cmd, *path, server, request.Method)
+		ask, err := openSuggester(cmd, *path, server)
 		if err != nil {
 			return err
 		}
@@ -68,7 +68,7 @@ A private server's read token comes from HASHLIGHT_READ_TOKEN. With neither
 	return cmd
 }
 
-func openSuggester(cmd *cobra.Command, path string, server client.Options, method suggest.Method) (suggestFunc, error) {
+func openSuggester(cmd *cobra.Command, path string, server client.Options) (suggestFunc, error) {
 	switch {
 	case path != "":
 		device, err := loadModel(path)

@@ -118,10 +118,7 @@ func topicTable(found []topics.Topic, kind topics.Kind, posts int) eval.Table {
 		Header: []string{"topic", "posts", "coherence", "words and tags"},
 	}
 	for _, topic := range found {
-		terms := strings.Join(topic.Words, " ")
-		for _, tag := range topic.Tags {
-			terms += " #" + tag
-		}
+		terms := strings.Join(append([]string{strings.Join(topic.Words, " ")}, topic.Tags...), " #")
 		table.Rows = append(table.Rows, []string{fmt.Sprint(topic.ID), fmt.Sprint(topic.Posts), fmt.Sprintf("%.2f", topic.Coherence), terms})
 	}
 	return table

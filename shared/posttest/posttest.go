@@ -20,11 +20,11 @@ func New(seed uint64) *Stream { return &Stream{random: rand.New(rand.NewPCG(seed
 func (s *Stream) Post() string {
 	s.posts++
 	subject := s.subject()
-	post := s.wordsOn(subject) + " #" + s.tag(subject)
+	parts := []string{s.wordsOn(subject), s.tag(subject)}
 	for range s.random.IntN(5) / 2 {
-		post += " #" + s.tag(subject+s.random.IntN(3))
+		parts = append(parts, s.tag(subject+s.random.IntN(3)))
 	}
-	return post
+	return strings.Join(parts, " #")
 }
 
 // Draft returns a text with no hashtags, like those of the latest posts.

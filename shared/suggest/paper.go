@@ -98,14 +98,13 @@ func (q *query) voteKNN() (allVotes float64) {
 	first, weights := q.window.First(), q.wordWeights
 	keys, _ := q.splitTerms()
 	for _, key := range keys {
-		rows := key.Rows()
-		for i := len(rows) - 1; i >= 0; i-- {
+		for _, row := range slices.Backward(key.Rows()) {
 			var similarity uint64
-			for _, word := range q.window.RowWords(rows[i]) {
+			for _, word := range q.window.RowWords(row) {
 				similarity += weights[word]
 			}
 			if similarity < seenBit {
-				q.neighbors.offer(similarity<<32 | uint64(rows[i]-first))
+				q.neighbors.offer(similarity<<32 | uint64(row-first))
 			}
 		}
 		weights[key.id] += seenBit

@@ -1,6 +1,9 @@
 package suggest
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // rowSums adds up weights by row. It is a hash table sized to the query rather than an array sized to the
 // window, so that it stays in the nearest cache.
@@ -23,8 +26,8 @@ func (s *rowSums) reset(rows int) {
 func (s *rowSums) add(rows []uint32, now, weight uint32) {
 	const goldenRatio = 0x9E3779B1
 	slots, mask := s.slots, ^uint32(0)>>s.shift
-	for i := len(rows) - 1; i >= 0; i-- {
-		key := ^(now - rows[i])
+	for _, row := range slices.Backward(rows) {
+		key := ^(now - row)
 		at := key * goldenRatio >> s.shift
 		for slots[at] != 0 && uint32(slots[at]) != key {
 			at = (at + 1) & mask

@@ -64,7 +64,7 @@ func AppendWord(dst []byte, word string) []byte {
 	switch {
 	case strings.EqualFold(after, "s"):
 		after = ""
-	case len(before) == 1 && strings.Contains("cdjlmnst", strings.ToLower(before)), strings.EqualFold(before, "qu"):
+	case len(before) == 1 && strings.ContainsAny(before, "cdjlmnstCDJLMNST"), strings.EqualFold(before, "qu"):
 		before = ""
 	}
 	return appendIdentity(appendIdentity(dst, before), after)

@@ -1,6 +1,10 @@
 package topicvec
 
-import "hashlight/shared/window"
+import (
+	"slices"
+
+	"hashlight/shared/window"
+)
 
 // An Index lists, for each topic, the rows whose vectors hold it. It does not hear of removed rows, which
 // its callers skip. It may be read by many goroutines, or changed by one.
@@ -85,9 +89,7 @@ func (s *Search) Cosines(x *Index, vector Vector, visit func(row, cosine uint32)
 			continue
 		}
 		// The newest rows of the heaviest topic come first, and soon raise the least cosine.
-		postings := x.topics[w.Topic].postings
-		for i := len(postings) - 1; i >= 0; i-- {
-			p := postings[i]
+		for _, p := range slices.Backward(x.topics[w.Topic].postings) {
 			sum := sums[p.offset]
 			// Writing every row and counting the new ones spares a branch that no processor can predict.
 			met[count], sums[p.offset] = p.offset, sum+p.weight*uint32(w.Weight)

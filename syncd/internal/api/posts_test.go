@@ -73,7 +73,7 @@ func TestBadLinesAreNamedAndTheRestStored(t *testing.T) {
 		{"GET /v1/sync?seq=-1", "", "whole number"},
 		{"GET /v1/sync", "", "WebSocket"},
 		{"POST /v1/admin/upload?name=a.txt", "nothing to learn here", "no post has a hashtag"},
-		{"POST /v1/admin/rollback", `{"verison":1}`, "unknown"},
+		{"POST /v1/admin/rollback", `{"edition":1}`, "unknown"},
 	} {
 		servertest.Contains(t, s.Expect(http.StatusBadRequest, c.line, c.body, asAdmin...).Body, c.cause)
 	}

@@ -17,7 +17,7 @@ func BenchmarkFanOut(b *testing.B) {
 	const sockets, rounds, deltaBytes, frameHeader = 8000, 21, 400, 4
 	r := newRig(b, Options{MaxClients: sockets, Heartbeat: time.Hour})
 	for range sockets {
-		r.read(r.connect(1))
+		r.read(r.connect())
 	}
 	var conns []net.Conn
 	for _, c := range r.lanes[1].audience() {

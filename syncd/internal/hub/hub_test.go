@@ -84,8 +84,8 @@ func (r *rig) dial(seq uint64) (*websocket.Conn, error) {
 	return socket, err
 }
 
-func (r *rig) connect(seq uint64) *websocket.Conn {
-	socket, err := r.dial(seq)
+func (r *rig) connect() *websocket.Conn {
+	socket, err := r.dial(1)
 	r.check(err)
 	return socket
 }
@@ -103,8 +103,8 @@ func (r *rig) read(socket *websocket.Conn) *model.Delta {
 
 func TestAStalledClientIsDroppedAndDelaysNobody(t *testing.T) {
 	r := newRig(t, Options{MaxClients: 10, Heartbeat: 500 * time.Millisecond})
-	r.connect(1)
-	reader := r.connect(1)
+	r.connect()
+	reader := r.connect()
 	// Far more than the kernel holds for the stalled one.
 	for range 40 {
 		r.publish(250_000)
@@ -156,7 +156,7 @@ func TestAClientThatIsAheadWaitsForTheServer(t *testing.T) {
 
 func TestANewEpochIsAnnouncedBeforeTheSocketCloses(t *testing.T) {
 	r := newRig(t, Options{MaxClients: 1})
-	socket := r.connect(1)
+	socket := r.connect()
 	r.read(socket)
 	r.begin(2)
 	servertest.Equal(t, "epoch", r.read(socket).To.Epoch, 2)
@@ -166,7 +166,7 @@ func TestANewEpochIsAnnouncedBeforeTheSocketCloses(t *testing.T) {
 
 func TestAClientThatSendsLosesItsSeat(t *testing.T) {
 	r := newRig(t, Options{MaxClients: 1})
-	socket := r.connect(1)
+	socket := r.connect()
 	r.read(socket)
 	if _, err := r.dial(1); err == nil {
 		t.Fatal("a second client got in")
@@ -183,7 +183,7 @@ func TestAClientThatSendsLosesItsSeat(t *testing.T) {
 
 func TestStoppingSendsClientsAway(t *testing.T) {
 	r := newRig(t, Options{MaxClients: 1})
-	socket := r.connect(1)
+	socket := r.connect()
 	r.read(socket)
 	go r.stop()
 	_, _, err := socket.Read(t.Context())

@@ -34,7 +34,8 @@ func (s *Store) Cursor(ctx context.Context, source string) (string, error) {
 func (s *Store) SetCursor(ctx context.Context, moved Cursor) error {
 	return amendJSON(ctx, s, "cursors", func(cursors *[]Cursor) error {
 		others := slices.DeleteFunc(*cursors, func(c Cursor) bool { return c.Source == moved.Source })
-		*cursors = append(others[max(0, len(others)+1-maxCursors):], moved)
+		others = append(others, moved)
+		*cursors = others[max(0, len(others)-maxCursors):]
 		return nil
 	})
 }

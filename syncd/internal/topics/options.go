@@ -64,7 +64,7 @@ const (
 	betaMass, maxBeta = 10, 0.1
 )
 
-// Options' zero value gives the defaults.
+// Options give the defaults at their zero value.
 type Options struct {
 	Kind   Kind
 	K      int
