@@ -50,16 +50,17 @@ generate:
 
 ranker: build
 	bin/syncd ranker $(foreach name,congress everyday spanish crisis topics,$(HASHLIGHT_DATA)/$(name).jsonl.gz) \
-		--examples 300000 --epochs 4 -o shared/rank/builtin.weights
+		--examples 300000 --epochs 12 -o shared/rank/builtin.weights
 
 bin/golangci-lint:
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
+# The linter takes the module's exports for unused.
 lint: $(GOLANGCI_LINT) layers web-lint
 	go vet ./...
 	$(WASM) go vet ./shared/... ./wasm
 	$(GOLANGCI_LINT) run ./...
-	$(WASM) $(GOLANGCI_LINT) run ./wasm
+	$(WASM) $(GOLANGCI_LINT) run --disable unused ./wasm
 
 # shared/ imports nothing from the other folders, even in its tests.
 layers:
