@@ -44,7 +44,7 @@ func values(p *Publisher, table model.Table) (all []string) {
 func TestSnapshotPlusDeltasEqualsALaterSnapshot(t *testing.T) {
 	for seed := range uint64(4) {
 		random, stream := rand.New(rand.NewPCG(seed, 2)), posttest.New(seed)
-		learner := learn.New(learn.Config{Window: []int{300, 5000}[seed%2]})
+		learner := learn.New(learn.Config{Window: []int{300, 5000}[seed%2], FixedRanker: seed > 0})
 		publisher := New(learner, Config{MaxBytes: 12000})
 		// One follows every delta; one is often away, and is served by the first, as by an edge.
 		live, returning := replica.New(), replica.New()
@@ -162,7 +162,7 @@ func TestDeletedPostIsInNoLaterDelta(t *testing.T) {
 
 func TestFollowedStreamCostsAtMostFiveMegabytesADay(t *testing.T) {
 	now, stream := time.Unix(1e9, 0), posttest.New(1)
-	learner := learn.New(learn.Config{Window: 2000})
+	learner := learn.New(learn.Config{Window: 2000, FixedRanker: true})
 	publisher := New(learner, Config{Now: func() time.Time { return now }})
 	publisher.allowance.bytes = 20_000
 	sent, id := 0, 0

@@ -21,7 +21,7 @@ func must[T any](value T, err error) T {
 }
 
 func trained(seed uint64, posts int, config Config) *Publisher {
-	learner, stream := learn.New(learn.Config{}), posttest.New(seed)
+	learner, stream := learn.New(learn.Config{FixedRanker: true}), posttest.New(seed)
 	learner.Learn(entry(-1, "", "#OldestOfTheBase"))
 	for id := range posts {
 		learner.Learn(entry(id, "", stream.Post()))
@@ -33,7 +33,7 @@ func trained(seed uint64, posts int, config Config) *Publisher {
 }
 
 func TestARestartedPublisherGoesOnInItsEpoch(t *testing.T) {
-	config, window := Config{MaxBytes: 12000}, learn.Config{Window: 900}
+	config, window := Config{MaxBytes: 12000}, learn.Config{Window: 900, FixedRanker: true}
 	for seed := range uint64(4) {
 		random, stream := rand.New(rand.NewPCG(seed, 3)), posttest.New(seed)
 		learner := learn.New(window)
@@ -84,7 +84,7 @@ func TestABaseOutlastsLearnedRowsAndLeavesThemRoom(t *testing.T) {
 	config := Config{MaxBytes: 12000}
 	for name, basePosts := range map[string]int{"small": 50, "full": 2000} {
 		t.Run(name, func(t *testing.T) {
-			base, learner, stream := trained(1, basePosts, config), learn.New(learn.Config{}), posttest.New(2)
+			base, learner, stream := trained(1, basePosts, config), learn.New(learn.Config{FixedRanker: true}), posttest.New(2)
 			base.SetPart(model.BlockedPart, "something")
 			base.Flush()
 			publisher := must(NewOnBase(learner, config, base.State().Snapshot()))
