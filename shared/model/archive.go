@@ -41,11 +41,14 @@ func Unarchive(archive []byte) (*State, error) {
 		added += in.below(future - added)
 		row := &s.rows.Items()[i]
 		row.added, row.removed = added, in.below(future)
+		in.failed = in.failed || added == 0
 	}
 	for i := range s.tables {
 		table := &s.tables[i]
 		for id := range uint32(in.below(MaxIDs + 1)) {
-			table.set(id, table.value(id), in.below(future))
+			value, seq := table.value(id), in.below(future)
+			table.set(id, value, seq)
+			in.failed = in.failed || value != "" && seq == 0
 		}
 	}
 	if !in.finished() {
