@@ -122,8 +122,9 @@ func (s spelling) match(at int, t term) (end int, found bool) {
 		if end == len(s.letters) || s.letters[end] != letter && (t.reach != anywhere || unleet(s.letters[end]) != letter) {
 			return 0, false
 		}
-		run := 1
-		for end+run < len(s.letters) && s.letters[end+run] == letter && run < longestRun {
+		// The last letter is not drawn out into the next word.
+		run, isLast := 1, i+1 == len(t.word)
+		for end+run < len(s.letters) && s.letters[end+run] == letter && run < longestRun && (!isLast || !s.starts[end+run]) {
 			run++
 		}
 		doubled := i+1 < len(t.word) && t.word[i+1] == letter
