@@ -75,6 +75,15 @@ func TestWhatIsOffered(t *testing.T) {
 	}
 }
 
+func TestAHandfulOfPostsIsEnough(t *testing.T) {
+	posts := []string{"fresh espresso #Coffee", "my sourdough loaf came out great #Baking", "Die Zähler laufen heute schnell #Strom"}
+	for i, draft := range []string{"espresso", "Feeding my sourdough starter", "Zähler ablesen"} {
+		if got := ask(t, learned(posts[:i+1]...), Request{Text: draft})[0]; got.Tag != text.Hashtags(posts[i])[0] || !got.Likely {
+			t.Errorf("%q gave %+v", draft, got)
+		}
+	}
+}
+
 func TestANewTagIsCoinedFromAName(t *testing.T) {
 	got := ask(t, town(), Request{Text: "Loved the Lantern Festival", N: 20})
 	at := slices.Index(tagsOf(got), "LanternFestival")

@@ -39,7 +39,7 @@ func Collect(ctx context.Context, corpus, stranger Corpus, examples int) (traini
 	const clientEvery, strangerEvery = 4, 32
 	earlier, later := corpus.split()
 	strange, _ := stranger.split()
-	training = whileYoung(earlier, examples/8)
+	training = append(whileYoung(earlier, examples/8), fromHandfuls(earlier, examples/16)...)
 	random := rand.New(rand.NewPCG(1, 1))
 	model := replay.New(replay.Config{Learn: learn.Config{FixedRanker: true}, Profile: replay.Client})
 	for i := range earlier {
@@ -64,19 +64,6 @@ func Collect(ctx context.Context, corpus, stranger Corpus, examples int) (traini
 		model.Learn(later[i])
 	}
 	return training, checks, nil
-}
-
-// whileYoung returns examples from the first posts of new models, begun at several places of a corpus.
-func whileYoung(entries []learn.Entry, examples int) (training []rank.Example) {
-	const posts = 300
-	for from := 0; from < len(entries); from += max(posts, len(entries)*posts/max(examples, 1)) {
-		learner := learn.New(learn.Config{FixedRanker: true})
-		for i := from; i < min(from+posts, len(entries)); i++ {
-			training = append(training, learner.Practice(learn.NewLesson(&entries[i], uint32(i))))
-			learner.Learn(entries[i])
-		}
-	}
-	return training
 }
 
 func addChecks(checks []Set, model *replay.Model, entry *learn.Entry) {
