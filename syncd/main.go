@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,9 +35,28 @@ func rootCommand() *cobra.Command {
 	for _, build := range commands {
 		command := build()
 		completeChoices(command)
+		explainMisuse(command)
 		root.AddCommand(command)
 	}
 	return root
+}
+
+// explainMisuse adds a command's examples to the errors for its arguments and flags.
+func explainMisuse(cmd *cobra.Command) {
+	explain := func(cmd *cobra.Command, err error) error {
+		if err == nil {
+			return nil
+		}
+		return fmt.Errorf("%w\nSee %s --help. For example:\n%s", err, cmd.CommandPath(), cmd.Example)
+	}
+	cmd.SetFlagErrorFunc(explain)
+	checkArgs := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) (err error) {
+		if checkArgs != nil {
+			err = checkArgs(cmd, args)
+		}
+		return explain(cmd, cmp.Or(err, cmd.ValidateRequiredFlags()))
+	}
 }
 
 func main() {

@@ -35,14 +35,17 @@ func (r *reportFlags) run(cmd *cobra.Command, measure func() (figures any, page 
 	if err != nil {
 		return err
 	}
-	if err := r.print(cmd, figures, page.Tables); err != nil || output == nil {
-		return err
+	// The file comes first, as a closed pipe ends the process.
+	if output != nil {
+		html, err := page.HTML()
+		if err == nil {
+			err = output.write(html)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	html, err := page.HTML()
-	if err != nil {
-		return err
-	}
-	return output.write(html)
+	return r.print(cmd, figures, page.Tables)
 }
 
 func (r *reportFlags) print(cmd *cobra.Command, figures any, tables []eval.Table) error {

@@ -104,6 +104,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 			t.Errorf("%s has the example %q", command.Name(), command.Example)
 		}
 	}
+	expect(t, "", "For example:\n  syncd train", "train", "posts.jsonl")
 	expect(t, "", "syncd version", "--version")
 	expect(t, "", "hybrid", "__complete", "suggest", "--method", "")
 }

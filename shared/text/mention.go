@@ -10,9 +10,6 @@ const (
 	maxTickerLength = 6
 )
 
-// Mentions returns the accounts that s mentions by twitter-text's rule, without the sign.
-func Mentions(s string) []string { return names(s, Mention) }
-
 func mentionEnd(s string, sign, name int) (kind Kind, end int, found bool) {
 	end = skip(s[:min(len(s), name+maxHandleLength)], name, isHandleRune)
 	after := firstRune(s[end:])
