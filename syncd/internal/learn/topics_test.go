@@ -121,3 +121,14 @@ func TestPostsWithoutWordsGiveNoTopicsAndNoError(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestRefitsOfAGrowingModelBreedNoGiantTopic(t *testing.T) {
+	const posts = 4000
+	l, stream := New(Config{FixedRanker: true, Topics: TopicConfig{Inline: true, Described: true, Sweeps: 20}}), posttest.New(1)
+	for id := range posts {
+		learnText(l, id, stream.Post())
+	}
+	if largest := l.Topics()[0].Posts; largest > posts/50 {
+		t.Errorf("one of %d topics has %d of the %d posts", len(l.Topics()), largest, posts)
+	}
+}

@@ -1,6 +1,10 @@
 package topics
 
-import "hashlight/shared/topicvec"
+import (
+	"slices"
+
+	"hashlight/shared/topicvec"
+)
 
 // startFrom gives each word the topic that an earlier table and the word's post agree on best. The other
 // tokens get theirs from these in the first sweep. So a warm start needs nothing that is kept by post.
@@ -8,6 +12,7 @@ func (m *Model) startFrom(table topicvec.Table) {
 	inParallel(len(m.blocks), func(b int) {
 		var inferrer topicvec.Inferrer
 		inPost := make([]uint32, 1<<16)
+		tokens, posts := m.newQuota(len(m.ids)), m.newQuota(m.Len())
 		for post := b; post < m.Len(); post += len(m.blocks) {
 			words := m.Post(post).Words
 			vector := inferrer.Infer(table, words)
@@ -17,16 +22,32 @@ func (m *Model) startFrom(table topicvec.Table) {
 				}
 			}
 			for i, word := range words {
-				m.post(post)[i] = bestShared(table.Of(word), inPost)
+				m.post(post)[i] = tokens.admit(bestShared(table.Of(word), inPost))
 			}
 			if m.oneTopic != nil {
-				m.oneTopic.topics[post] = bestShared(vector, inPost)
+				m.oneTopic.topics[post] = posts.admit(bestShared(vector, inPost))
 			}
 			for _, w := range vector {
 				inPost[w.Topic] = 0
 			}
 		}
 	})
+}
+
+// A quota holds what each topic starts with to twice the mean, within one block. A table keeps only a word's
+// largest topics, so without it those would grow with each refit until a few held most posts.
+type quota []int
+
+func (m *Model) newQuota(total int) quota {
+	return slices.Repeat(quota{1 + 2*total/m.options.K/len(m.blocks)}, m.options.K)
+}
+
+func (q quota) admit(topic uint16) uint16 {
+	if topic == none || q[topic] == 0 {
+		return none
+	}
+	q[topic]--
+	return topic
 }
 
 func bestShared(vector topicvec.Vector, inPost []uint32) uint16 {
