@@ -8,6 +8,7 @@ package main
 
 import (
 	"encoding/json"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -27,6 +28,8 @@ func main() {}
 
 //go:wasmexport input
 func input(size int32) unsafe.Pointer {
+	// The collector's goroutines run only if an export yields. Otherwise a cycle may never end, and memory grows.
+	runtime.Gosched()
 	in = make([]byte, size)
 	return unsafe.Pointer(unsafe.SliceData(in))
 }
@@ -48,7 +51,10 @@ func replyJSON(value any) int32 { return reply(json.Marshal(value)) }
 //go:wasmexport receive
 func receive() int32 {
 	// Nearly all that a snapshot allocates stays, so collecting meanwhile would only delay the first suggestion.
-	debug.SetGCPercent(-1)
+	const snapshotBytes = 256 << 10
+	if len(in) > snapshotBytes {
+		debug.SetGCPercent(-1)
+	}
 	defer paceCollector()
 	if err := device.Receive(in); err != nil {
 		return reply(nil, err)
@@ -81,7 +87,11 @@ func plan() int32 {
 }
 
 //go:wasmexport snapshot
-func snapshot() int32 { return reply(device.State().Snapshot(), nil) }
+func snapshot() int32 {
+	// Encoding needs all the room for garbage.
+	runtime.GC()
+	return reply(device.State().Snapshot(), nil)
+}
 
 // suggestTags takes the caret as a byte offset, or -1 for a finished text.
 //

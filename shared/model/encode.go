@@ -12,6 +12,12 @@ func (d *Delta) Encode() []byte {
 	for _, number := range d.Removed {
 		packed.Removed, next = binary.AppendUvarint(packed.Removed, number-next), number+1
 	}
+	words := 0
+	for i := range d.Rows {
+		words += len(d.Rows[i].Words)
+	}
+	// Growing this by steps would leave a browser several times the model in garbage.
+	packed.RowWords = make([]byte, 0, words*7/4)
 	var hour uint32
 	for _, row := range d.Rows {
 		packed.RowShapes = appendShape(packed.RowShapes, row, hour)
