@@ -24,7 +24,7 @@ import { memoryOf } from "./memory.ts";
 import { timeStart, timeSuggestions } from "./sdk.ts";
 import { asKeys, mainThreadTasks, timeKeys, watchKeys } from "./typing.ts";
 
-const HELD_OUT = 12_000;
+const HELD_OUT = 13_000;
 const LONGEST_POST = 25_000;
 
 test("content script, gzipped", (t) => {
@@ -190,7 +190,8 @@ describe("congress", needs("congress"), () => {
           await eventually(async () => assert.ok((await extension.position()) > seq));
         }
       };
-      await writeOn(150);
+      // By then the model has been stored anew once, which takes the most memory.
+      await writeOn(250);
       const first = await Promise.all(Object.values(sessions).map(memoryOf));
       await writeOn(1000);
       const last = await Promise.all(Object.values(sessions).map(memoryOf));
