@@ -7,8 +7,6 @@ import { reasonList } from "./reasons.ts";
 import { shareLinks } from "./share.ts";
 
 const AGE_TICK_MS = 30_000;
-// Drawing five counters would hold up the chips.
-const LENGTHS_DELAY_MS = 25;
 
 const draft = byId<HTMLTextAreaElement>("draft");
 // Someone quick may have typed before this script ran.
@@ -42,11 +40,9 @@ const showLengths = shareLinks(byId("share"), rememberDraft);
 showLengths(draft.value);
 byId("history").append(historyCard(suggester));
 
-let lengthsTimer: ReturnType<typeof setTimeout> | undefined;
 draft.addEventListener("input", () => {
   draftIsKept = keep("draft", draft.value);
-  clearTimeout(lengthsTimer);
-  lengthsTimer = setTimeout(() => showLengths(draft.value), LENGTHS_DELAY_MS);
+  showLengths(draft.value);
   byId("copied").textContent = "";
 });
 

@@ -210,8 +210,11 @@ test("a new release replaces the cached page, and keeps the history", async (t) 
   assert.equal(await page.title(), "Hashlight");
 
   change("sw.js", /\d+-\d+/, "1-1");
-  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-  await page.waitForSelector("#update", { visible: true });
+  // A check may be merged with the one that the reload began, which saw the old script.
+  await eventually(async () => {
+    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await page.waitForSelector("#update", { visible: true, timeout: 2000 });
+  });
   await page.reload();
   assert.equal(await page.title(), "Next");
   assert.deepEqual(await page.evaluate(() => caches.keys()), ["hashlight-1-1"]);
