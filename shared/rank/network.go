@@ -26,11 +26,8 @@ const noneOfThese = 3
 // AppendMerits scores the candidates for one draft. A merit is on a logarithmic scale, and means something
 // only beside those of the other candidates.
 func (n *Network) AppendMerits(merits []float32, candidates []Signals) []float32 {
-	if len(candidates) == 0 {
-		return merits
-	}
 	var units hidden
-	start := n.start(&candidates[0])
+	start := n.start(candidates)
 	for i := range candidates {
 		merits = append(merits, n.forward(&start, &candidates[i], &units))
 	}
@@ -38,9 +35,12 @@ func (n *Network) AppendMerits(merits []float32, candidates []Signals) []float32
 }
 
 // start sums what is the same for all candidates.
-func (n *Network) start(signals *Signals) hidden {
+func (n *Network) start(candidates []Signals) hidden {
 	sums := n.bias
-	for i, signal := range signals[:sharedSignals] {
+	if len(candidates) == 0 {
+		return sums
+	}
+	for i, signal := range candidates[0][:sharedSignals] {
 		for unit, weight := range &n.input[i] {
 			sums[unit] += signal * weight
 		}

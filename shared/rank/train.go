@@ -43,11 +43,8 @@ func (t *Trainer) Train(example Example) {
 	n := t.Network
 	t.merits, t.units = t.merits[:0], t.units[:0]
 	rights := 0
-	var start hidden
+	start := n.start(example.Candidates)
 	for i := range example.Candidates {
-		if i == 0 {
-			start = n.start(&example.Candidates[0])
-		}
 		t.units = append(t.units, hidden{})
 		t.merits = append(t.merits, n.forward(&start, &example.Candidates[i], &t.units[i]))
 		if example.Right[i] {
