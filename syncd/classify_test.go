@@ -24,6 +24,16 @@ func runOnPosts(t *testing.T, posts string, args ...string) (stdout string, err 
 	return out.String(), err
 }
 
+// expectErrors runs each command line, and wants its error to hold a text.
+func expectErrors(t *testing.T, wanted map[string]string) {
+	t.Helper()
+	for line, want := range wanted {
+		if _, err := runOnPosts(t, playAndWork(), strings.Fields(line)...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", line, err, want)
+		}
+	}
+}
+
 func playAndWork() string {
 	var posts strings.Builder
 	for i := range 50 {
@@ -90,7 +100,7 @@ func TestRelated(t *testing.T) {
 }
 
 func TestClassifyAndRelatedNameTheCause(t *testing.T) {
-	for line, want := range map[string]string{
+	expectErrors(t, map[string]string{
 		"classify - --train 1":                  "no post after the training set",
 		"classify - --train 0":                  "above 0",
 		"classify - --folds 100 --versus plays": `no class "plays"`,
@@ -98,9 +108,5 @@ func TestClassifyAndRelatedNameTheCause(t *testing.T) {
 		"classify - --model classify.go":        "not a classifier",
 		"related golang -":                      "no post has #golang",
 		"related posts.jsonl golang":            "the tag comes first",
-	} {
-		if _, err := runOnPosts(t, playAndWork(), strings.Fields(line)...); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", line, err, want)
-		}
-	}
+	})
 }

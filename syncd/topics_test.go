@@ -49,7 +49,7 @@ func TestFoldsCompareAllModels(t *testing.T) {
 }
 
 func TestTopicFlagsAreChecked(t *testing.T) {
-	for line, want := range map[string]string{
+	expectErrors(t, map[string]string{
 		"topics - --model nmf":                        "choose from sklda-c",
 		"topics - --k 70000":                          "from 1 to 65535",
 		"topics - --model sklda-w --wordnet /nowhere": "apt-get install wordnet-base",
@@ -59,11 +59,7 @@ func TestTopicFlagsAreChecked(t *testing.T) {
 		"eval - --folds 1 --model lda":                "from 2 folds",
 		"eval - --folds 2 --model lda --k 0":          "--k must be",
 		"eval - --model lda,tlda":                     "need --folds",
-	} {
-		if _, err := runOnPosts(t, playAndWork(), strings.Fields(line)...); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want an error with %q", line, err, want)
-		}
-	}
+	})
 }
 
 func TestStreamWithTopicsRepeats(t *testing.T) {

@@ -10,11 +10,10 @@ import (
 
 	"hashlight/shared/posttest"
 	"hashlight/shared/suggest"
-	"hashlight/syncd/internal/source"
 )
 
 func learnText(l *Learner, id int, post string) {
-	l.Learn(Prepare(source.Plain(source.Post{ID: strconv.Itoa(id), Text: post})))
+	l.Learn(own(strconv.Itoa(id), "", post))
 }
 
 func fitted(t *testing.T, config Config, posts ...string) *Learner {
