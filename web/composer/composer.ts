@@ -113,8 +113,10 @@ function showProblem(text: string): void {
 /** Browsers give no service worker to a plain-HTTP address, or where storage is refused. */
 function keepPageOffline(): void {
   if (!("serviceWorker" in navigator)) return;
-  const { serviceWorker } = navigator;
-  const hadVersion = serviceWorker.controller !== null;
-  serviceWorker.addEventListener("controllerchange", () => (byId("update").hidden = !hadVersion));
-  serviceWorker.register("sw.js").catch((error) => console.warn("The page will not open offline:", error));
+  const script = new URL("sw.js", location.href).href;
+  // The worker announces a new release on the channel that has its address for a name.
+  new BroadcastChannel(script).addEventListener("message", () => (byId("update").hidden = false));
+  navigator.serviceWorker
+    .register(script)
+    .catch((error) => console.warn("The page will not open offline:", error));
 }

@@ -1,5 +1,8 @@
 // The service worker, which keeps one whole release of the composer so that it opens offline.
 // Models and history are in IndexedDB, which it never touches.
+//
+// Chromium may keep a new worker waiting for minutes while the old one is in use. So all workers share one
+// cache, and a release is served from the moment that it is stored, whichever of them is active.
 
 /** A checksum of the files below. The build fills it in, so each release is a new service worker. */
 declare const RELEASE: string;
@@ -18,10 +21,11 @@ declare const self: {
   onfetch: (event: FetchEvent) => void;
   skipWaiting(): Promise<void>;
   clients: { claim(): Promise<void> };
+  registration: ServiceWorkerRegistration;
 };
 
-const PREFIX = "hashlight-";
-const CACHE = PREFIX + RELEASE;
+/** Named for its folder, since several composers may share an origin. */
+const CACHE = `hashlight ${self.registration.scope}`;
 const files = [
   "./",
   "app.webmanifest",
@@ -36,13 +40,16 @@ const files = [
 
 async function install(): Promise<void> {
   const cache = await caches.open(CACHE);
+  // This stores all the files or none.
   await cache.addAll(files.map((url) => new Request(url, { cache: "no-cache" })));
+  if (self.registration.active) new BroadcastChannel(location.href).postMessage(RELEASE);
   await self.skipWaiting();
 }
 
 async function activate(): Promise<void> {
-  const old = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-  await Promise.all(old.map((name) => caches.delete(name)));
+  const cache = await caches.open(CACHE);
+  const dropped = (await cache.keys()).filter(({ url }) => !files.includes(url));
+  await Promise.all(dropped.map((request) => cache.delete(request)));
   await self.clients.claim();
 }
 
