@@ -123,14 +123,38 @@ func TestADeletedPostLeavesClientsAndByTheNextCheckpointTheDisk(t *testing.T) {
 	servertest.Equal(t, "posts", s.status().Learner.Posts, 51)
 }
 
-func TestAFollowedStreamIsCountedOnceAcrossARestart(t *testing.T) {
-	bluesky := servertest.NewBluesky(t)
-	following := func(s *setup) {
+func followerOf(t *testing.T, bluesky *servertest.Bluesky) func(*setup) {
+	return func(s *setup) {
 		var err error
 		if s.node.Followers, err = follow.All([]string{bluesky.URL}, follow.Options{Log: s.node.Log}); err != nil {
 			t.Fatal(err)
 		}
 	}
+}
+
+func TestAFullDiskTakesAStreamsDeletionsAndLaterItsPosts(t *testing.T) {
+	bluesky := servertest.NewBluesky(t)
+	following := followerOf(t, bluesky)
+	s := start(t, following)
+	awaitPosts := func(want int) {
+		s.await(func() error { return servertest.Want("posts", s.status().Learner.Posts, want) })
+	}
+	bluesky.Post("ann", "1", "The ferry leaves at dawn #Harbour")
+	awaitPosts(1)
+
+	s.restart(func(s *setup) { following(s); s.node.Store.Reserve = 1 << 62 })
+	bluesky.Post("bo", "1", "Fog again #Weather")
+	bluesky.Post("cy", "1", "Sun at last #Weather")
+	bluesky.Delete("ann", "1")
+	awaitPosts(0)
+
+	s.restart(func(s *setup) { following(s); s.node.Store.Reserve = 0 })
+	awaitPosts(2)
+}
+
+func TestAFollowedStreamIsCountedOnceAcrossARestart(t *testing.T) {
+	bluesky := servertest.NewBluesky(t)
+	following := followerOf(t, bluesky)
 	s := start(t, following)
 	device := s.Connect()
 	for _, author := range []string{"ann", "bo", "cy"} {

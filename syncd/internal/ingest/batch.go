@@ -27,8 +27,8 @@ type batch struct {
 	writer *Writer
 	ctx    context.Context
 	bulk   bool
-	// onlyDeletes lets the batch use the space that is kept in reserve.
-	onlyDeletes bool
+	// usesReserve lets the batch write to a disk that counts as full, as deletions must.
+	usesReserve bool
 	open        map[string]channel.Record
 	// written is the last record appended to each channel.
 	written map[string]uint64
@@ -78,7 +78,7 @@ func (b *batch) withdraw(to string, change source.Change, entry learn.Entry) (er
 }
 
 func (b *batch) write(to string) error {
-	if !b.onlyDeletes {
+	if !b.usesReserve {
 		if err := b.writer.store.Room(); err != nil {
 			return err
 		}

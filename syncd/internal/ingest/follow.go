@@ -26,6 +26,8 @@ const (
 // A streamError comes from the stream and not from the store, and trying again will not mend it.
 type streamError struct{ error }
 
+var errRoomAgain = errors.New("the disk has room again for the posts that were passed over")
+
 // Follow learns an open stream until ctx ends or the stream refuses it. Of several processes that are
 // given the same stream, one reads it and the others stand by; active tells which this one is.
 func (w *Writer) Follow(ctx context.Context, to string, follower *follow.Follower, log *slog.Logger, active func(bool)) error {
@@ -34,7 +36,7 @@ func (w *Writer) Follow(ctx context.Context, to string, follower *follow.Followe
 		err := w.store.WithLease(ctx, name, func(ctx context.Context, _ *store.Lease) error {
 			active(true)
 			defer active(false)
-			return w.followFromCursor(ctx, to, name, follower)
+			return w.followFromCursor(ctx, to, name, follower, log)
 		})
 		if refusal, refused := errors.AsType[streamError](err); refused {
 			return refusal.error
@@ -50,10 +52,7 @@ func (w *Writer) Follow(ctx context.Context, to string, follower *follow.Followe
 	}
 }
 
-func (w *Writer) followFromCursor(ctx context.Context, to, name string, follower *follow.Follower) error {
-	if err := w.store.Room(); err != nil {
-		return err
-	}
+func (w *Writer) followFromCursor(ctx context.Context, to, name string, follower *follow.Follower, log *slog.Logger) error {
 	cursor, err := w.store.Cursor(ctx, name)
 	if err != nil {
 		return err
@@ -74,23 +73,32 @@ func (w *Writer) followFromCursor(ctx context.Context, to, name string, follower
 		}
 		return streamError{err}
 	})
-	group.Go(func() error { return w.writeEvents(ctx, to, store.Cursor{Source: name, Position: cursor}, events) })
+	group.Go(func() error {
+		return w.writeEvents(ctx, to, store.Cursor{Source: name, Position: cursor}, events, log.With("source", follower.Name()))
+	})
 	return group.Wait()
 }
 
 // writeEvents moves the cursor only past events that are on disk. Those that come twice after a crash
 // are known by their ids.
-func (w *Writer) writeEvents(ctx context.Context, to string, cursor store.Cursor, events <-chan source.Event) error {
+//
+// While the disk is full, deletions go on and the cursor stands still, so that the posts can be read again.
+func (w *Writer) writeEvents(ctx context.Context, to string, cursor store.Cursor, events <-chan source.Event, log *slog.Logger) error {
+	if to == "" && w.route == nil {
+		to = channel.Default
+	}
 	b, saved, savedAt := w.newBatch(ctx, false), cursor, time.Time{}
+	b.usesReserve = true
+	full, warned := w.store.Room(), false
 	tick := time.NewTicker(gatherTime)
 	defer tick.Stop()
 	for {
 		select {
 		case event := <-events:
-			if err := b.addEvent(to, event); err != nil && !errors.Is(err, source.ErrTooLarge) {
+			if err := b.addEvent(to, event, full == nil); err != nil && !errors.Is(err, source.ErrTooLarge) {
 				return err
 			}
-			if event.Cursor != "" {
+			if event.Cursor != "" && full == nil {
 				cursor.Position = event.Cursor
 			}
 		case <-tick.C:
@@ -103,16 +111,20 @@ func (w *Writer) writeEvents(ctx context.Context, to string, cursor store.Cursor
 				}
 				saved, savedAt = cursor, time.Now()
 			}
+			wasFull := full != nil
+			if full = w.store.Room(); wasFull && full == nil {
+				return errRoomAgain
+			} else if full != nil && !warned {
+				log.Warn("taking only a stream's deletions", "error", full)
+				warned = true
+			}
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
 	}
 }
 
-func (b *batch) addEvent(to string, event source.Event) error {
-	if to == "" && b.writer.route == nil {
-		to = channel.Default
-	}
+func (b *batch) addEvent(to string, event source.Event, withPost bool) error {
 	switch event.Change {
 	case source.AccountClosed:
 		return b.withdraw(to, source.AccountClosed, learn.Entry{Author: learn.Key(event.Post.Author)})
@@ -122,7 +134,7 @@ func (b *batch) addEvent(to string, event source.Event) error {
 		}
 	}
 	step := b.writer.prepare(event.Post, to, true)
-	if step.Entry.Open = true; len(step.Entry.Tags) == 0 {
+	if step.Entry.Open = true; len(step.Entry.Tags) == 0 || !withPost {
 		return nil
 	}
 	return b.add(step.channel, &step.Step)

@@ -64,7 +64,7 @@ func (w *Writer) prepare(post source.Post, to string, undatedIsNew bool) routed 
 // Withdraw deletes posts by id and by author, from one channel or, if to is "", from all.
 func (w *Writer) Withdraw(ctx context.Context, to string, ids, authors []string) error {
 	b := w.newBatch(ctx, false)
-	b.onlyDeletes = true
+	b.usesReserve = true
 	for _, id := range ids {
 		if err := b.withdraw(to, source.Deleted, learn.Entry{ID: learn.Key(id)}); err != nil {
 			return err
