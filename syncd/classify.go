@@ -11,8 +11,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
+	"hashlight/shared/choice"
 	"hashlight/syncd/internal/classifier"
 	"hashlight/syncd/internal/eval"
+	"hashlight/syncd/internal/features"
 	"hashlight/syncd/internal/ontology"
 	"hashlight/syncd/internal/source"
 	"hashlight/syncd/internal/wordnet"
@@ -53,7 +55,7 @@ the ontology. A post with neither is given a class, but is not learned or scored
 	flags.StringVar((*string)(&o.Mode), "mode", "batch", "batch, stream (test-then-train) or combined (a batch, then a stream)")
 	flags.StringVar((*string)(&o.Learner), "learner", "",
 		"nb, linear, ht (Hoeffding tree), hat (adaptive tree), or in batch svm or knn (default svm in batch, else linear)")
-	flags.StringVar((*string)(&o.Features), "features", "rich", "rich, words, words+tags, tags or hybrid")
+	flags.StringVar((*string)(&o.Features), "features", "rich", choice.List(features.Kinds))
 	flags.StringArrayVar(&c.ontologies, "ontology", nil,
 		"a YAML `file` of topics, or general, sports or entertainment; repeat it to join several (default general)")
 	flags.Var((*count)(&o.K), "k", "how many correlated tags each concept and each of its tags bring in (default 4)")

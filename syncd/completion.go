@@ -1,32 +1,39 @@
 package main
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"hashlight/shared/choice"
+	"hashlight/shared/suggest"
+	"hashlight/syncd/internal/classifier"
+	"hashlight/syncd/internal/features"
+	"hashlight/syncd/internal/node"
+	"hashlight/syncd/internal/replay"
+	"hashlight/syncd/internal/source"
+	"hashlight/syncd/internal/topics"
 )
 
-// choices are the values that a shell completes, by a flag's type or else its name.
-var choices = map[string]string{
-	"type model": "sklda-c sklda-w lda tlda tomoha",
-	"profile":    "server client",
-	"method":     "ranked nb knn hybrid th tv",
-	"mode":       "batch stream combined",
-	"learner":    "nb svm knn linear ht hat",
-	"features":   "rich words words+tags tags hybrid",
-	"format":     "json csv tsv text",
-	"date-order": "dmy mdy",
-	"role":       "worker learner edge",
-	"log-level":  "debug info warn error",
-	"follow":     "bluesky",
+// choices are the values that a shell completes, by a flag's name.
+var choices = map[string][]string{
+	"model":      choice.Names(topics.Kinds),
+	"profile":    choice.Names(replay.Profiles),
+	"method":     choice.Names(suggest.Methods),
+	"mode":       choice.Names(classifier.Modes),
+	"learner":    choice.Names(classifier.Learners),
+	"features":   choice.Names(features.Kinds),
+	"format":     choice.Names(source.Formats),
+	"date-order": choice.Names(source.DateOrders),
+	"role":       choice.Names(node.Roles),
+	"log-level":  {"debug", "info", "warn", "error"},
+	"follow":     {"bluesky"},
 }
 
 func completeChoices(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if values := cmp.Or(choices["type "+flag.Value.Type()], choices[flag.Name]); values != "" {
-			cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(strings.Fields(values), cobra.ShellCompDirectiveNoFileComp)))
+		// Some commands' --model is a file.
+		if placeholder, _ := pflag.UnquoteUsage(flag); choices[flag.Name] != nil && placeholder != "file" {
+			cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(choices[flag.Name], cobra.ShellCompDirectiveNoFileComp)))
 		}
 	})
 }

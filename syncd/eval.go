@@ -82,7 +82,7 @@ func completeEval(o *eval.FoldOptions, methods, kinds []string) error {
 		problems = append(problems, fmt.Errorf("--k must be from 1 to %d", topics.MaxK))
 	}
 	if o.Folds > 0 {
-		o.Methods, o.Kinds, o.Ks = orElse(o.Methods, suggest.TH, suggest.TV), orElse(o.Kinds, topics.Kinds()...), orElse(o.Ks, 250, 1000, 4000)
+		o.Methods, o.Kinds, o.Ks = orElse(o.Methods, suggest.TH, suggest.TV), orElse(o.Kinds, topics.Kinds...), orElse(o.Ks, 250, 1000, 4000)
 	} else {
 		if len(o.Kinds) > 1 || len(o.Ks) > 1 {
 			problems = append(problems, errors.New("several values of --model or --k need --folds"))

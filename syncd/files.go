@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"hashlight/shared/choice"
 	"hashlight/syncd/internal/source"
 )
 
@@ -23,9 +24,9 @@ type files struct {
 func bindFiles(cmd *cobra.Command) *files {
 	f := &files{}
 	flags, columns := cmd.Flags(), &f.options.Columns
-	flags.StringVar((*string)(&f.options.Format), "format", "", "read files as json, csv, tsv or text (default: by their content)")
+	flags.StringVar((*string)(&f.options.Format), "format", "", "read files as "+choice.List(source.Formats)+" (default: by their content)")
 	flags.StringVar(&f.options.Encoding, "encoding", "", "encoding of files with no byte-order mark, such as windows-1252 (default utf-8)")
-	flags.StringVar((*string)(&f.options.DateOrder), "date-order", "", "read 01/02/2024 as dmy or mdy")
+	flags.StringVar((*string)(&f.options.DateOrder), "date-order", "", "read 01/02/2024 as "+choice.List(source.DateOrders))
 	flags.StringVar(&columns.Text, "text-column", "", "`name` of the column or JSON member with the text; its number if there is no header")
 	for part, column := range map[string]*string{
 		"id": &columns.ID, "time": &columns.Time, "author": &columns.Author,

@@ -5,12 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hashlight/shared/choice"
+	"hashlight/shared/suggest"
 	"hashlight/syncd/internal/learn"
 	"hashlight/syncd/internal/source"
 )
 
-const (
-	methodUsage  = "ranked, nb, knn, hybrid, th or tv"
+var (
+	methodUsage  = choice.List(suggest.Methods)
 	profileUsage = "which model answers: the server's, or a client's replica that gets a delta every 100 posts"
 )
 

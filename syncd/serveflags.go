@@ -16,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"hashlight/shared/choice"
 	"hashlight/syncd/internal/api"
 	"hashlight/syncd/internal/follow"
 	"hashlight/syncd/internal/node"
@@ -75,7 +76,7 @@ func bindServe(cmd *cobra.Command) *serveSettings {
 	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "the `level` to log from: debug, info, warn or error")
 
 	flags.StringVar(&storage.URL, "nats", "", "keep everything in the JetStream at these `URLs`, and not in the data folder")
-	flags.StringSliceVar(&s.roles, "role", nil, "with --nats, take only this `role`: worker, learner or edge")
+	flags.StringSliceVar(&s.roles, "role", nil, "with --nats, take only this `role`: "+choice.List(node.Roles))
 	flags.StringVar(&storage.Credentials, "nats-creds", os.Getenv("NATS_CREDS"), "a NATS credentials `file`")
 	flags.StringVar(&storage.CA, "nats-ca", os.Getenv("NATS_CA"), "the `file` of the authority that signed NATS's certificates")
 	flags.StringVar(&storage.Cert, "nats-cert", os.Getenv("NATS_CERT"), "a client certificate `file` for NATS")
@@ -123,11 +124,12 @@ func (s *serveSettings) completeRoles(hasFiles bool) error {
 		s.node.Roles = node.Roles
 		return nil
 	}
-	for _, role := range s.roles {
-		if !slices.Contains(node.Roles, node.Role(role)) {
-			return fmt.Errorf("unknown role %q: choose from worker, learner and edge", role)
+	for _, name := range s.roles {
+		role, err := choice.Parse("role", name, node.Roles)
+		if err != nil {
+			return err
 		}
-		s.node.Roles = append(s.node.Roles, node.Role(role))
+		s.node.Roles = append(s.node.Roles, role)
 	}
 	switch {
 	case s.node.Store.URL == "":

@@ -107,4 +107,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 	expect(t, "", "For example:\n  syncd train", "train", "posts.jsonl")
 	expect(t, "", "syncd version", "--version")
 	expect(t, "", "hybrid", "__complete", "suggest", "--method", "")
+	expect(t, "", "tomoha", "__complete", "eval", "--model", "")
+	const completesFiles = ":0"
+	expect(t, "", completesFiles, "__complete", "suggest", "--model", "")
 }

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hashlight/shared/choice"
 	"hashlight/syncd/internal/learn"
 	"hashlight/syncd/internal/topics"
 	"hashlight/syncd/internal/wordnet"
 )
 
-const topicModelUsage = "sklda-c, sklda-w, lda, tlda or tomoha"
+var topicModelUsage = choice.List(topics.Kinds)
 
 // bindTopics gives a command that learns the flags for the topics of the methods th and tv.
 func bindTopics(cmd *cobra.Command, config *learn.TopicConfig) {

@@ -2,9 +2,8 @@ package suggest
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
+	"hashlight/shared/choice"
 	"hashlight/shared/window"
 )
 
@@ -30,18 +29,17 @@ const (
 	TV
 )
 
+// Methods lists them all.
+var Methods = []Method{Ranked, NB, KNN, Hybrid, TH, TV}
+
 var methodNames = []string{Ranked: "ranked", NB: "nb", KNN: "knn", Hybrid: "hybrid", TH: "th", TV: "tv"}
 
 func (m Method) String() string { return methodNames[m] }
 
 // Set parses a method's name. With Type, it makes a Method a command-line flag.
-func (m *Method) Set(name string) error {
-	at := slices.Index(methodNames, name)
-	if at < 0 {
-		return fmt.Errorf("unknown method %q: choose from %s", name, strings.Join(methodNames, ", "))
-	}
-	*m = Method(at)
-	return nil
+func (m *Method) Set(name string) (err error) {
+	*m, err = choice.Parse("method", name, Methods)
+	return err
 }
 
 // Type names the value in a flag's help.

@@ -61,9 +61,9 @@ func run(tb testing.TB, posts []source.Post, o Options) *Run {
 
 func TestEveryChoiceLearnsAndCanBeSaved(t *testing.T) {
 	posts := threeTopics(300)
-	for _, mode := range modes {
-		for _, learner := range learners {
-			for _, kind := range kinds {
+	for _, mode := range Modes {
+		for _, learner := range Learners {
+			for _, kind := range features.Kinds {
 				o := Options{Mode: mode, Learner: learner, Features: kind}
 				if o.Check() != nil {
 					continue

@@ -6,9 +6,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
+	"hashlight/shared/choice"
 	"hashlight/syncd/internal/features"
 	"hashlight/syncd/internal/hybridtags"
 	"hashlight/syncd/internal/ontology"
@@ -38,10 +37,10 @@ const (
 	Linear       Learner = "linear"
 )
 
+// The choices.
 var (
-	modes    = []Mode{Batch, Stream, Combined}
-	learners = []Learner{Bayes, SVM, Neighbors, Tree, AdaptiveTree, Linear}
-	kinds    = append([]features.Kind{features.Rich}, features.PaperKinds...)
+	Modes    = []Mode{Batch, Stream, Combined}
+	Learners = []Learner{Bayes, SVM, Neighbors, Tree, AdaptiveTree, Linear}
 )
 
 func (l Learner) new() supervised.Learner {
@@ -102,8 +101,8 @@ func (o Options) Steps(posts int) int { return posts * max(o.Folds, 1) }
 // Check reports options that cannot work, whatever the posts.
 func (o Options) Check() error {
 	full := o.withDefaults()
-	if err := cmp.Or(oneOf("mode", full.Mode, modes), oneOf("learner", full.Learner, learners),
-		oneOf("features", full.Features, kinds)); err != nil {
+	if err := cmp.Or(choice.Check("mode", full.Mode, Modes), choice.Check("learner", full.Learner, Learners),
+		choice.Check("features", full.Features, features.Kinds)); err != nil {
 		return err
 	}
 	_, isOnline := full.Learner.new().(supervised.Online)
@@ -133,15 +132,4 @@ func (o Options) batchSize(posts int) int {
 		return min(int(o.Train), posts)
 	}
 	return int(o.Train*float64(posts) + 1e-9)
-}
-
-func oneOf[T ~string](what string, value T, choices []T) error {
-	if slices.Contains(choices, value) {
-		return nil
-	}
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	return fmt.Errorf("unknown %s %q: choose from %s", what, value, strings.Join(names, ", "))
 }

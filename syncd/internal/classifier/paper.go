@@ -153,7 +153,7 @@ func (s Study) times() eval.Table {
 	table := eval.Table{Title: "Table 7, seconds for features and nb together", Header: []string{"features", "batch", "stream", "combined"}}
 	for _, kind := range paperRows {
 		row := []string{string(kind)}
-		for _, mode := range modes {
+		for _, mode := range Modes {
 			row = append(row, figure(s.Cell(mode, kind, Bayes).Seconds))
 		}
 		table.Rows = append(table.Rows, row)
@@ -165,7 +165,7 @@ func (s Study) plot() eval.Plot {
 	plot := eval.Plot{Title: "Macro-F1 of nb with " + s.Labels.describe(), Labels: []string{"batch", "stream", "combined"}, Bars: true}
 	for _, kind := range paperRows {
 		series := eval.Series{Name: string(kind)}
-		for _, mode := range modes {
+		for _, mode := range Modes {
 			series.Values = append(series.Values, s.Cell(mode, kind, Bayes).MacroF1)
 		}
 		plot.Series = append(plot.Series, series)

@@ -19,6 +19,9 @@ const (
 // PaperKinds are the rows of the paper's tables.
 var PaperKinds = []Kind{Words, WordsAndTags, Tags, Hybrid}
 
+// Kinds lists them all.
+var Kinds = append([]Kind{Rich}, PaperKinds...)
+
 // A hash stands for a term: 32-bit FNV-1a, which can be extended letter by letter.
 type hash uint32
 

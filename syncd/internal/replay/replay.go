@@ -2,8 +2,7 @@
 package replay
 
 import (
-	"fmt"
-
+	"hashlight/shared/choice"
 	"hashlight/shared/model"
 	"hashlight/shared/rank"
 	"hashlight/shared/replica"
@@ -28,14 +27,15 @@ const (
 	Client Profile = "client"
 )
 
+// Profiles lists both.
+var Profiles = []Profile{Server, Client}
+
 func (p Profile) String() string { return string(p) }
 
 // Set parses a profile's name. With Type, it makes a Profile a command-line flag.
-func (p *Profile) Set(name string) error {
-	if *p = Profile(name); *p != Server && *p != Client {
-		return fmt.Errorf("unknown profile %q: choose %s or %s", name, Server, Client)
-	}
-	return nil
+func (p *Profile) Set(name string) (err error) {
+	*p, err = choice.Parse("profile", name, Profiles)
+	return err
 }
 
 // Type names the value in a flag's help.

@@ -3,12 +3,13 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
+
+	"hashlight/shared/choice"
 )
 
 // Columns names the columns of a table, or the members of a JSON record. Case, spaces and underscores do not
@@ -69,11 +70,8 @@ type recordDecoder struct {
 }
 
 func newRecordDecoder(options Options) (*recordDecoder, error) {
-	if !slices.Contains([]Format{"", JSON, CSV, TSV, Text}, options.Format) {
-		return nil, fmt.Errorf("unknown format %q: use json, csv, tsv or text", options.Format)
-	}
-	if !slices.Contains([]DateOrder{"", DayFirst, MonthFirst}, options.DateOrder) {
-		return nil, fmt.Errorf("unknown date order %q: use %s or %s", options.DateOrder, DayFirst, MonthFirst)
+	if err := cmp.Or(choice.Check("format", options.Format, Formats), choice.Check("date order", options.DateOrder, DateOrders)); err != nil {
+		return nil, err
 	}
 	c := options.Columns
 	d := &recordDecoder{

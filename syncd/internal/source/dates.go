@@ -21,6 +21,9 @@ const (
 	MonthFirst DateOrder = "mdy"
 )
 
+// DateOrders lists both.
+var DateOrders = []DateOrder{DayFirst, MonthFirst}
+
 var (
 	yearLastDate = regexp.MustCompile(`^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)\b,?(.*)$`)
 	timeOfDay    = regexp.MustCompile(`^\d\d?:\d\d`)

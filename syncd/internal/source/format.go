@@ -22,6 +22,9 @@ const (
 	Text Format = "text" // one post a line
 )
 
+// Formats lists them all.
+var Formats = []Format{JSON, CSV, TSV, Text}
+
 var formatByExtension = map[string]Format{
 	".json": JSON, ".jsonl": JSON, ".ndjson": JSON, ".js": JSON, ".csv": CSV, ".tsv": TSV, ".tab": TSV,
 }

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
-	"strings"
 
+	"hashlight/shared/choice"
 	"hashlight/shared/topicvec"
 	"hashlight/syncd/internal/wordnet"
 )
@@ -26,8 +25,8 @@ const (
 
 var kindNames = []string{SKLDAC: "sklda-c", SKLDAW: "sklda-w", LDA: "lda", TLDA: "tlda", TOMOHA: "tomoha"}
 
-// Kinds returns all five.
-func Kinds() []Kind { return []Kind{SKLDAC, SKLDAW, LDA, TLDA, TOMOHA} }
+// Kinds lists all five.
+var Kinds = []Kind{SKLDAC, SKLDAW, LDA, TLDA, TOMOHA}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -35,13 +34,9 @@ func (k Kind) String() string { return kindNames[k] }
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // Set parses a kind's name. With Type, it makes a Kind a command-line flag.
-func (k *Kind) Set(name string) error {
-	at := slices.Index(kindNames, name)
-	if at < 0 {
-		return fmt.Errorf("unknown topic model %q: choose from %s", name, strings.Join(kindNames, ", "))
-	}
-	*k = Kind(at)
-	return nil
+func (k *Kind) Set(name string) (err error) {
+	*k, err = choice.Parse("topic model", name, Kinds)
+	return err
 }
 
 // Type names the value in a flag's help.

@@ -71,7 +71,7 @@ func TestLogLikelihoodEqualsThePlainOne(t *testing.T) {
 
 func TestThreadsKeepTheCountsTrue(t *testing.T) {
 	corpus, _ := planted(2, 300, true)
-	for _, kind := range Kinds() {
+	for _, kind := range Kinds {
 		model := fit(t, &corpus.Corpus, Options{Kind: kind, K: 600, Sweeps: 4, Threads: 5})
 		want, got := map[link]uint32{}, map[link]uint32{}
 		for post := range corpus.Len() {

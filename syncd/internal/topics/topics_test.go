@@ -83,7 +83,7 @@ func nmi(a, b []uint16) float64 {
 }
 
 func TestEveryModelRecoversPlantedTopics(t *testing.T) {
-	for _, kind := range Kinds() {
+	for _, kind := range Kinds {
 		for _, withAuthors := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s, authors %t", kind, withAuthors), func(t *testing.T) {
 				corpus, truth := planted(1, 400, withAuthors)
@@ -98,7 +98,7 @@ func TestEveryModelRecoversPlantedTopics(t *testing.T) {
 
 func TestSeedFixesTheResult(t *testing.T) {
 	corpus, _ := planted(2, 200, true)
-	for _, kind := range Kinds() {
+	for _, kind := range Kinds {
 		for _, threads := range []int{1, 3} {
 			run := func(seed uint64) []uint16 {
 				return fit(t, &corpus.Corpus, Options{Kind: kind, K: 20, Sweeps: 5, Threads: threads, Seed: seed}).z
@@ -141,7 +141,7 @@ func TestDescribe(t *testing.T) {
 
 func TestWarmStartKeepsTopicNumbers(t *testing.T) {
 	corpus, _ := planted(4, 400, true)
-	for _, kind := range Kinds() {
+	for _, kind := range Kinds {
 		options := Options{Kind: kind, K: len(subjects), Sweeps: 60, Threads: 2}
 		first := fit(t, &corpus.Corpus, options)
 		options.Seed, options.Sweeps, options.Start, options.Known = 1, 15, first.Table(), 0.75
@@ -189,7 +189,7 @@ func TestOddCorpora(t *testing.T) {
 		for _, post := range posts {
 			corpus.Add(post)
 		}
-		for _, kind := range Kinds() {
+		for _, kind := range Kinds {
 			for _, k := range []int{1, MaxK} {
 				assigned := assign(t, fit(t, &corpus, Options{Kind: kind, K: k, Sweeps: 2, Threads: 2}))
 				if len(assigned) != len(posts) || int(slices.Max(assigned)) >= k {
