@@ -33,6 +33,7 @@ type mastodon struct {
 	token       string
 	nextRequest time.Time
 	watched     watchList
+	streamed    []watchedPost // oldest first
 }
 
 func newMastodon(address url.URL, token string) *mastodon {
@@ -82,9 +83,13 @@ func (m *mastodon) stream(ctx context.Context, s *session) error {
 		return err
 	}
 	s.connected()
+	m.doubtStreamed(s.pace)
 	return socket.each(func(frame []byte) error {
 		event, account, err := source.DecodeMastodonFrame(frame)
-		return m.take(s, status{event, account, err})
+		if err := m.take(s, status{event, account, err}); err != nil {
+			return err
+		}
+		return m.recheckBetweenFrames(ctx, s)
 	})
 }
 
@@ -178,8 +183,8 @@ func (m *mastodon) take(s *session, t status) error {
 		return nil
 	case objection != nil:
 		t.Event = source.Event{Change: source.Deleted}
-	case t.Change == source.Created && m.token == "":
-		m.watched.add(id, t.Post, 0, s.pace)
+	case t.Change == source.Created:
+		m.watch(id, t.Post, s.pace)
 	}
 	// A server's ids, and the names of its own accounts, mean nothing without its name.
 	t.Post.ID = m.base.Host + "/" + id

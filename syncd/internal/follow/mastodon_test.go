@@ -229,6 +229,22 @@ func TestStreamingFillsItsGaps(t *testing.T) {
 	start(t, f, "").wantToots(1, 103)
 }
 
+func TestStreamingNoticesTheEditsAndDeletionsOfAGap(t *testing.T) {
+	posts := newTimeline(3)
+	changeAndHangUp := func(context.Context, *websocket.Conn) {
+		posts.change(func(statuses map[int]string) {
+			delete(statuses, 1)
+			statuses[3] = toot(3, "#mended")
+		})
+	}
+	update := func(id int) string { return streamed("update", toot(id, "#tag")) }
+	f := streamingFollower(t, posts.ServeHTTP, inTurn(
+		sending(changeAndHangUp, update(1), update(2), update(3)),
+		sending(staySilent, update(4), update(5)),
+	))
+	start(t, f, "").want("+1 #tag", "+2 #tag", "+3 #tag", "+4 #tag", "~3 #mended", "-1", "+5 #tag")
+}
+
 func TestPingsKeepAnIdleStreamAndSilenceEndsIt(t *testing.T) {
 	const silence = 500 * time.Millisecond
 	idle := func(ctx context.Context, conn *websocket.Conn) {

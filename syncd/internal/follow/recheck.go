@@ -1,6 +1,7 @@
 package follow
 
 // Polling shows no deletion or edit, so the posts that it brought are asked for again, a few times.
+// A stream shows them, but not those of a gap, so its newest posts are asked for again after each.
 
 import (
 	"context"
@@ -17,6 +18,7 @@ import (
 const (
 	idsPerRecheck = 20 // the most that a server takes
 	maxWatched    = 200_000
+	maxStreamed   = 20_000 // twenty minutes of requests
 )
 
 type watchedPost struct {
@@ -34,6 +36,33 @@ func (w watchList) add(id string, post source.Post, round int, p pace) {
 		queue := w[round]
 		w[round] = append(queue[max(0, len(queue)+1-maxWatched):], watchedPost{id, fingerprint(post), round, time.Now().Add(p.rechecks[round])})
 	}
+}
+
+// watch notes a new post.
+func (m *mastodon) watch(id string, post source.Post, p pace) {
+	if m.token == "" {
+		m.watched.add(id, post, 0, p)
+	} else if len(post.Tags) > 0 {
+		// It is past the last round, so that it is asked for once after a gap.
+		m.streamed = append(m.streamed[max(0, len(m.streamed)+1-maxStreamed):], watchedPost{id: id, fingerprint: fingerprint(post), round: len(p.rechecks)})
+	}
+}
+
+// doubtStreamed makes the posts from before a gap due, newest first, as those are deleted most.
+func (m *mastodon) doubtStreamed(p pace) {
+	m.watched = watchList{len(p.rechecks): slices.Clone(m.streamed)}
+	slices.Reverse(m.watched[len(p.rechecks)])
+}
+
+// recheckBetweenFrames never waits for the rate limit, and a failed request does not cost the stream.
+func (m *mastodon) recheckBetweenFrames(ctx context.Context, s *session) error {
+	if time.Now().After(m.nextRequest) {
+		if _, err := m.recheck(ctx, s); err != nil && s.stopped == nil {
+			s.log.Debug("could not ask for posts again", "source", s.Name(), "error", err)
+			m.nextRequest = time.Now().Add(max(time.Until(m.nextRequest), s.pace.poll))
+		}
+	}
+	return s.stopped
 }
 
 // due leaves the posts in their queues, in case the request fails.
@@ -66,7 +95,7 @@ func (m *mastodon) recheck(ctx context.Context, s *session) (full bool, err erro
 	}
 	statuses, err := m.statuses(ctx, s, "api/v1/statuses", query)
 	if isRefusal(err) {
-		s.log.Warn("cannot learn of deleted posts: that takes Mastodon 4.3, or a token", "source", s.Name(), "error", err)
+		s.log.Warn("cannot ask for posts again, to learn of missed deletions: that takes Mastodon 4.3", "source", s.Name(), "error", err)
 		clear(m.watched)
 		return false, nil
 	} else if err != nil {
