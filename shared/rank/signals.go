@@ -30,7 +30,7 @@ const (
 	FreshOfWords
 	FreshWordsMet
 
-	// The tags of the rows nearest by TF-IDF cosine.
+	// The tags of the rows nearest by cosine.
 	NeighborShare
 	CloseNeighborShare
 	BestNeighbor

@@ -18,14 +18,14 @@ func fade(age uint32, halfAt float32) float32 { return halfAt / (halfAt + float3
 // rarity is a word's IDF, in bits.
 func (q *query) rarity(uses int) float32 { return q.logPosts - log2(float32(uses)+0.5) }
 
-// weighTerms gives the terms weights that add up to 1, and puts their squared IDFs in wordWeights.
+// weighTerms gives the terms weights that add up to 1, and puts their worth in wordWeights.
 func (q *query) weighTerms() {
 	q.logPosts = log2(float32(q.window.Len()) + 2)
 	q.squaredNorm = 0
 	for i := range q.terms {
 		term := &q.terms[i]
 		term.rarity = q.rarity(term.Uses())
-		q.wordWeights[term.id] = squared(term.rarity)
+		q.wordWeights[term.id] = q.worth(term.Word)
 		q.squaredNorm += q.wordWeights[term.id]
 	}
 	for i := range q.terms {
@@ -38,21 +38,26 @@ func (q *query) weighTerms() {
 	}
 }
 
-// squared is in fixed point, so that sums over a row's words do not depend on their order.
-func squared(rarity float32) uint64 { return uint64(rarity*rarity*256) + 1 }
+// worth stands in for a word's squared IDF: its rarity, times the bits that it tells of a post's tags. It is in
+// fixed point, so that sums over a row's words do not depend on their order.
+func (q *query) worth(word *window.Word) uint64 {
+	const focusByChance = 0.001
+	return uint64(int64(q.rarity(word.Uses())*log2(1+word.Focus()/focusByChance)*256)) + 1
+}
 
-func (q *query) votingRows(postings *window.Postings) []uint32 {
-	rows := postings.Rows()
-	rows = rows[max(0, len(rows)-votingPostings):]
-	q.window.FetchRows(rows)
-	return rows
+func newest(rows []uint32, most int) []uint32 { return rows[max(0, len(rows)-most):] }
+
+// newestWithin gives a term its part of a budget of rows, by its weight.
+func (t *term) newestWithin(budget int) []uint32 {
+	return newest(t.Rows(), min(int(t.weight*float32(budget))+1, budget/4))
 }
 
 // proposeFromWords lets each word's newest rows vote, and all rows of a word that has few tags.
 func (q *query) proposeFromWords() {
 	now := q.window.Next()
 	for i, term := range q.terms {
-		rows := q.votingRows(&term.Postings)
+		rows := term.newestWithin(votingRows)
+		q.window.FetchRows(rows)
 		var freshMass float32
 		for _, number := range rows {
 			freshMass += fade(now-number, freshAge)
@@ -81,14 +86,13 @@ func (q *query) proposeFromWords() {
 	}
 }
 
-// proposeFromNeighbors lets the rows vote that are nearest by TF-IDF cosine. They are found through each
+// proposeFromNeighbors lets the rows vote that are nearest by the cosine of their words' worth. They are found through each
 // word's newest postings, and then measured exactly.
 func (q *query) proposeFromNeighbors() {
 	now := q.window.Next()
-	q.rows.reset(len(q.terms) * postingsScanned)
+	q.rows.reset(scannedRows + len(q.terms))
 	for _, term := range q.terms {
-		rows := term.Rows()
-		q.rows.add(rows[max(0, len(rows)-postingsScanned):], now, uint32(q.wordWeights[term.id]))
+		q.rows.add(term.newestWithin(scannedRows), now, uint32(q.wordWeights[term.id]))
 	}
 	q.neighbors.reset(nearestRows)
 	q.rows.offerTo(&q.neighbors)
@@ -97,6 +101,7 @@ func (q *query) proposeFromNeighbors() {
 		q.fetched = append(q.fetched, now-^uint32(key))
 	}
 	q.window.FetchRows(q.fetched)
+	q.window.FetchWords(q.fetched)
 	total := &q.totals
 	for _, key := range q.neighbors.heap {
 		age := ^uint32(key)
@@ -138,7 +143,10 @@ func (q *query) cosine(words []uint32) float32 {
 		return 0
 	}
 	for _, word := range words {
-		norm += squared(q.rarity(q.window.Word(word).Uses()))
+		if q.worths[word] == 0 {
+			q.worths[word], q.appraised = uint32(q.worth(q.window.Word(word))), append(q.appraised, word)
+		}
+		norm += uint64(q.worths[word])
 	}
 	return float32(float64(shared) / math.Sqrt(float64(norm)*float64(q.squaredNorm)))
 }
@@ -195,7 +203,8 @@ func (q *query) proposeFromWrittenTags() {
 
 // proposeCompanions offers what came with a tag in its newest rows.
 func (q *query) proposeCompanions(of uint32, promise float32) {
-	rows := q.votingRows(&q.window.Tag(of).Postings)
+	rows := newest(q.window.Tag(of).Rows(), companionRows)
+	q.window.FetchRows(rows)
 	for _, number := range rows {
 		for _, tag := range q.window.RowTags(number) {
 			if tag != of {

@@ -39,13 +39,15 @@ type ranking struct {
 	merits    []float32
 
 	logPosts    float32
-	squaredNorm uint64 // of the draft's vector of IDFs
+	squaredNorm uint64 // the sum of the terms' worth
 	rows        rowSums
 	cosines     []float32
-	fetched     []uint32 // rows or tags
-	totals      evidence
-	phrases     []phrase
-	spelled     []spelledTag
+	// worths holds, by word id, the worth of the appraised words, and else 0. Rows repeat their words a lot.
+	worths, appraised []uint32
+	fetched           []uint32 // rows or tags
+	totals            evidence
+	phrases           []phrase
+	spelled           []spelledTag
 }
 
 // gather returns a tag's evidence, making it a candidate if need be. The pointer is valid until the next call.
@@ -80,6 +82,10 @@ func (q *query) scoreRanked() {
 // propose fills the shortlist and its signals.
 func (q *query) propose() {
 	q.evidence, q.context, q.totals = q.evidence[:0], rank.Signals{}, evidence{}
+	for _, word := range q.appraised {
+		q.worths[word] = 0
+	}
+	q.worths, q.appraised = atLeast(q.worths, q.window.WordIDs()), q.appraised[:0]
 	q.weighTerms()
 	q.proposeFromWords()
 	q.proposeFromNeighbors()
@@ -103,8 +109,11 @@ func (q *query) propose() {
 func (q *query) fetchCounts() {
 	q.fetched = q.fetched[:0]
 	for _, at := range q.shortlist {
-		q.fetched = append(q.fetched, q.candidates[at].tag)
+		if c := &q.candidates[at]; c.coined == 0 {
+			q.fetched = append(q.fetched, c.tag)
+		}
 	}
+	q.window.FetchTags(q.fetched)
 	for _, term := range q.terms {
 		term.Tags.Fetch(q.fetched)
 	}

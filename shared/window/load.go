@@ -90,7 +90,9 @@ func (l *Loader) tally(word *Word) {
 		count := counts[tag]
 		word.Tags.slots[word.Tags.find(tag)], counts[tag] = tallySlot{tag, count}, 0
 		if count > 1 {
-			l.w.Tag(tag).agreements += uint64(count) * uint64(count-1) / 2
+			pairs := uint64(count) * uint64(count-1) / 2
+			word.agreements += pairs
+			l.w.Tag(tag).agreements += pairs
 		}
 	}
 }

@@ -38,7 +38,9 @@ func (w *Window) Add(words []uint32, uses []Use, hour uint32) uint32 {
 		word.rows.Push(number)
 		word.totalRowLength += uint64(len(row.Words))
 		for _, tag := range row.Tags {
-			w.Tag(tag).agreements += uint64(word.Tags.add(tag))
+			pairs := uint64(word.Tags.add(tag))
+			word.agreements += pairs
+			w.Tag(tag).agreements += pairs
 		}
 	}
 	return number
@@ -110,7 +112,9 @@ func (w *Window) Remove(number uint32) {
 		word.remove(number)
 		word.totalRowLength -= uint64(len(row.Words))
 		for _, tag := range row.Tags {
-			w.Tag(tag).agreements -= uint64(word.Tags.remove(tag))
+			pairs := uint64(word.Tags.remove(tag))
+			word.agreements -= pairs
+			w.Tag(tag).agreements -= pairs
 		}
 		w.ReleaseWord(id)
 	}

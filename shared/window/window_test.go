@@ -29,7 +29,7 @@ func contents(w *Window) map[string]string {
 	all := map[string]string{"": fmt.Sprint(w.Len(), w.First(), w.Next(), words, tags, len(w.spellings.ids), len(w.tagsByLetters))}
 	for _, id := range w.words.ids {
 		word := w.Word(id)
-		all[word.Text] = fmt.Sprint(word.Rows(), word.MeanRowLength(), word.Tags.Len(), tally(&word.Tags))
+		all[word.Text] = fmt.Sprint(word.Rows(), word.MeanRowLength(), word.Focus(), word.Tags.Len(), tally(&word.Tags))
 	}
 	for _, id := range w.tags.ids {
 		tag := w.Tag(id)
@@ -79,6 +79,18 @@ func TestHeatHalvesWithEachHalfLife(t *testing.T) {
 	heat := w.Heat(w.Tag(0))
 	if math.Abs(heat[0]-1.0/256) > 1e-9 || math.Abs(heat[1]-0.5) > 1e-9 {
 		t.Errorf("heat after 128 rows = %v", heat)
+	}
+}
+
+func TestFocusCountsTheTagsThatPairsOfRowsShare(t *testing.T) {
+	w := New(0)
+	for _, post := range []string{"veterans today #honor", "veterans today #honor #army", "veterans #honor #army", "today #rain"} {
+		add(w, post, 0)
+	}
+	for word, want := range map[string]float32{"veterans": (4 + 0.3) / (3 + 3), "today": (1 + 0.3) / (3 + 3)} {
+		if id, _ := w.FindWord(word); math.Abs(float64(w.Word(id).Focus()-want)) > 1e-6 {
+			t.Errorf("%s: got %v, want %v", word, w.Word(id).Focus(), want)
+		}
 	}
 }
 

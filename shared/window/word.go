@@ -7,6 +7,16 @@ type Word struct {
 	Tags Tally
 	Postings
 	totalRowLength uint64
+	// agreements counts, over all pairs of its rows, the tags that both have.
+	agreements uint64
+}
+
+// Focus is how many tags two of the word's rows share, on average: high for "veterans", low for "today".
+// A word of few rows is taken to be fairly focused.
+func (w *Word) Focus() float32 {
+	const priorPairs, priorFocus = 3, 0.1
+	uses := float32(w.Uses())
+	return (float32(int64(w.agreements)) + priorPairs*priorFocus) / (uses*(uses-1)/2 + priorPairs)
 }
 
 // MeanRowLength is the mean number of words in the rows that hold the word: fl(w) in TCoR.

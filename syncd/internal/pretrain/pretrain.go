@@ -36,10 +36,12 @@ type Set struct {
 // Collect replays a corpus, and returns about the given number of examples to train on, and sets to check on.
 // Some drafts are taken from the stranger, so that the ranker learns to be unsure of what a model knows nothing of.
 func Collect(ctx context.Context, corpus, stranger Corpus, examples int) (training []rank.Example, checks []Set, err error) {
-	const clientEvery, strangerEvery = 4, 32
+	const clientEvery, strangerEvery, mostRepeats = 4, 32, 3
 	earlier, later := corpus.split()
 	strange, _ := stranger.split()
 	training = append(whileYoung(earlier, examples/8), fromHandfuls(earlier, examples/16)...)
+	// A small corpus's examples count several times, or the largest corpus would decide everything.
+	repeats := min(max(examples/max(len(earlier), 1), 1), mostRepeats)
 	random := rand.New(rand.NewPCG(1, 1))
 	model := replay.New(replay.Config{Learn: learn.Config{FixedRanker: true}, Profile: replay.Client})
 	for i := range earlier {
@@ -51,7 +53,10 @@ func Collect(ctx context.Context, corpus, stranger Corpus, examples int) (traini
 			if random.IntN(clientEvery) == 0 {
 				practise = model.Practice
 			}
-			training = append(training, practise(learn.NewLesson(entry, uint32(i))))
+			example := practise(learn.NewLesson(entry, uint32(i)))
+			for range repeats {
+				training = append(training, example)
+			}
 		}
 		if model.Learn(earlier[i]); ctx.Err() != nil {
 			return nil, nil, ctx.Err()
