@@ -9,6 +9,7 @@ package main
 import (
 	"encoding/json"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"unsafe"
@@ -27,7 +28,8 @@ func main() {}
 
 //go:wasmexport input
 func input(size int32) unsafe.Pointer {
-	tendCollector()
+	// The collector's goroutines run only if an export yields. Otherwise a cycle may never end, and memory grows.
+	runtime.Gosched()
 	in = make([]byte, size)
 	return unsafe.Pointer(unsafe.SliceData(in))
 }
@@ -48,15 +50,23 @@ func replyJSON(value any) int32 { return reply(json.Marshal(value)) }
 
 //go:wasmexport receive
 func receive() int32 {
+	// Nearly all that a snapshot allocates stays, so collecting meanwhile would only delay the first suggestion.
 	const snapshotBytes = 256 << 10
 	if len(in) > snapshotBytes {
-		restCollector()
+		debug.SetGCPercent(-1)
 	}
-	isPaced = false
+	defer paceCollector()
 	if err := device.Receive(in); err != nil {
 		return reply(nil, err)
 	}
 	return status()
+}
+
+// paceCollector leaves the same room for garbage at any size of model. A module never gives memory back, so
+// Go's default would hold twice a large model, and would collect a small one every few hundred suggestions.
+func paceCollector() {
+	const garbageBytes, leastHeap, heapPerModelByte = 8 << 20, 4 << 20, 16
+	debug.SetGCPercent(1 + 100*garbageBytes/(leastHeap+heapPerModelByte*device.State().Size()))
 }
 
 //go:wasmexport status
