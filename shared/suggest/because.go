@@ -29,11 +29,12 @@ func (q *query) because(c *candidate) []string {
 	if c.coined != 0 {
 		return words
 	}
-	strengths := q.strengths(c.tag)
+	all := q.strengths(c.tag)
+	strengths := all[:max(len(q.terms), 1)]
 	// A word that is far behind the strongest only happened to be there.
-	floor := slices.Max(strengths[:]) / 4
-	for len(words) < maxReasons && slices.Max(strengths[:]) > floor {
-		at := slices.Index(strengths[:], slices.Max(strengths[:]))
+	strongest := slices.Max(strengths)
+	for floor := strongest / 4; len(words) < maxReasons && strongest > floor; strongest = slices.Max(strengths) {
+		at := slices.Index(strengths, strongest)
 		add(q.terms[at].Text)
 		strengths[at] = 0
 	}
