@@ -100,6 +100,8 @@ func BenchmarkRiver(b *testing.B) {
 	}
 	topics := func(b *testing.B) []source.Post { return benchmark.Posts(b, "topics.jsonl.gz") }
 	drift := func(*testing.B) []source.Post { return drifting(driftPosts) }
+	// This one comes first, while no stem is remembered.
+	compare("nb/text", topics, func(b *testing.B, posts []source.Post) (outcome, outcome) { return fromText(b, posts, Bayes) })
 	for _, learner := range []Learner{Bayes, Tree, AdaptiveTree} {
 		on := func(kind features.Kind) func(*testing.B, []source.Post) (outcome, outcome) {
 			return func(b *testing.B, posts []source.Post) (outcome, outcome) {
@@ -107,9 +109,7 @@ func BenchmarkRiver(b *testing.B) {
 			}
 		}
 		compare(string(learner)+"/words+tags", topics, on(features.WordsAndTags))
-		if learner == Bayes {
-			compare("nb/text", topics, func(b *testing.B, posts []source.Post) (outcome, outcome) { return fromText(b, posts, Bayes) })
-		} else {
+		if learner != Bayes {
 			compare(string(learner)+"/hybrid", topics, on(features.Hybrid))
 			compare(string(learner)+"/drift", drift, on(features.Words))
 		}
