@@ -3,9 +3,8 @@ package eval
 import (
 	"strings"
 
-	"github.com/kljensen/snowball/english"
-
 	"hashlight/shared/text"
+	"hashlight/syncd/internal/features"
 	"hashlight/syncd/internal/learn"
 )
 
@@ -28,7 +27,7 @@ func (v Variation) draft(post string) string {
 	words := text.Words(draft)
 	for i, word := range words {
 		if !strings.HasPrefix(word, "@") {
-			words[i] = english.Stem(word, true)
+			words[i] = features.Stem(word)
 		}
 	}
 	return strings.Join(words, " ")
