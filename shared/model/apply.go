@@ -1,6 +1,9 @@
 package model
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // ErrGap means that a delta does not start from the model's position, and a snapshot is needed.
 var ErrGap = errors.New("the delta does not follow this model")
@@ -58,12 +61,33 @@ func (s *State) check(d *Delta) error {
 			return malformed("a row has an unknown tag")
 		}
 	}
+	if s.renamesWhatStays(d) {
+		return malformed("it renames a word or tag that a row still uses")
+	}
 	for _, entry := range d.Entries[WordTopics] {
 		if !words.hasAll([]uint32{entry.ID}, 0) {
 			return malformed("it has topics for an unknown word")
 		}
 	}
 	return nil
+}
+
+// renamesWhatStays reports whether a delta changes the meaning of a row. A merged delta may give an id in use a
+// new value, but only as all the rows that had the old one leave.
+func (s *State) renamesWhatStays(d *Delta) bool {
+	words, tags := s.tables[Words].renamedBy(d.Entries[Words]), s.tables[Tags].renamedBy(d.Entries[Tags])
+	for number := d.FirstRow; number < s.NextRow() && len(words)+len(tags) > 0; number++ {
+		_, leaves := slices.BinarySearch(d.Removed, number)
+		if leaves || number >= d.RowsFrom && len(d.Rows[number-d.RowsFrom].Tags) == 0 {
+			continue
+		}
+		row := s.Row(number)
+		if slices.ContainsFunc(row.Words, func(id uint32) bool { return words[id] }) ||
+			slices.ContainsFunc(row.Tags, func(use uint32) bool { return tags[use>>1] }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *State) commit(d *Delta) Change {

@@ -55,6 +55,17 @@ func (t *table) since(seq uint64) []Entry {
 	return entries
 }
 
+// renamedBy returns the ids in use to which entries give another value.
+func (t *table) renamedBy(entries []Entry) map[uint32]bool {
+	renamed := map[uint32]bool{}
+	for _, entry := range entries {
+		if old := t.value(entry.ID); old != "" && old != entry.Value && t.cells[entry.ID].uses > 0 {
+			renamed[entry.ID] = true
+		}
+	}
+	return renamed
+}
+
 // A prospect is a table as it will be once some entries are set.
 type prospect struct {
 	table   *table

@@ -103,6 +103,21 @@ func TestABlockHidesTheWritersTagToo(t *testing.T) {
 	}
 }
 
+func TestAnIDIsRenamedOnlyAsItsRowsLeave(t *testing.T) {
+	for _, table := range []model.Table{model.Words, model.Tags} {
+		r, d := holding(t, snapshot(1, "Bread")), delta(2)
+		d.FirstRow, d.Removed, d.Rows = 2, []uint64{2, 3}, []model.Row{{Words: []uint32{0}, Tags: []uint32{0}}}
+		d.Entries[table] = []model.Entry{{Value: "toast"}}
+		if err := r.Receive(d.Encode()); err == nil || !offers(r, "loaf", "Bread") {
+			t.Errorf("table %d, with a row that stays: %v", table, err)
+		}
+		d.Removed = append(d.Removed, 4)
+		if err := r.Receive(d.Encode()); err != nil {
+			t.Errorf("table %d, with none: %v", table, err)
+		}
+	}
+}
+
 func FuzzReceive(f *testing.F) {
 	format := model.Format{Magic: "HLM", Version: 1}
 	d := delta(2, model.Entry{ID: model.TopicsPart, Value: topicvec.Format})
