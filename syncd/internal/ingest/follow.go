@@ -133,8 +133,11 @@ func (b *batch) addEvent(to string, event source.Event, withPost bool) error {
 			return err
 		}
 	}
+	if !withPost {
+		return nil
+	}
 	step := b.writer.prepare(event.Post, to, true)
-	if step.Entry.Open = true; len(step.Entry.Tags) == 0 || !withPost {
+	if step.Entry.Open = true; len(step.Entry.Tags) == 0 {
 		return nil
 	}
 	return b.add(step.channel, &step.Step)
