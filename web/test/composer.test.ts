@@ -226,7 +226,7 @@ test("a new release replaces the cached page, and keeps the history", async (t) 
   });
   await page.reload();
   assert.equal(await page.title(), "Next");
-  assert.equal((await page.evaluate(() => caches.keys())).length, 1);
+  assert.deepEqual(await page.evaluate(() => caches.keys()), [`hashlight ${site.url}/`]);
   await page.focus("#draft");
   await retype(page, "glaze kiln wheel ");
   await chipFor(page, "MudLife");
